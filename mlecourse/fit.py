@@ -314,13 +314,7 @@ class Fit:
         return Fit(self.model, uncertainty, self._search)
 
     def _quantity(self, wanted: Wanted) -> Quantity:
-        found = read_quantity(wanted, self._parameters, self._peak.theta)
-        family = getattr(getattr(self.model.likelihood, "family", None), "name", None)
-        if found.family not in (None, family):
-            raise ValueError(
-                f"This quantity comes from a {found.family} model. Make it again from `fit.model`."
-            )
-        return found
+        return read_quantity(wanted, self._parameters, self._peak.theta)
 
     def _no_normal_curve(self) -> ValueError:
         return ValueError(

@@ -33,6 +33,8 @@ class Parameters:
     lower: np.ndarray
     upper: np.ndarray
     vectors: dict[str, slice] = field(default_factory=dict)
+    #: A regression's family. The same names mean other things in another.
+    family: str | None = None
 
     def __len__(self) -> int:
         return len(self.names)

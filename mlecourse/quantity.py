@@ -33,8 +33,6 @@ class Quantity:
     is_curve: bool = False
     #: Where the elements stand among the parameters, if they are parameters.
     positions: list[int] | None = None
-    #: The family whose parameters it expects, if it comes from a regression.
-    family: str | None = None
 
     def __len__(self) -> int:
         return len(self.index)
@@ -75,6 +73,11 @@ def read_quantity(wanted: Wanted, parameters: Parameters, theta: np.ndarray) -> 
         raise ValueError(
             f"This quantity comes from a model with {listed(quantity.parameters.names)}, and the "
             f"fit has {listed(parameters.names)}. Make it again from `fit.model`."
+        )
+    if quantity.parameters.family != parameters.family:
+        raise ValueError(
+            f"This quantity comes from a {quantity.parameters.family} model. Make it again from "
+            "`fit.model`."
         )
     if not np.isfinite(values := quantity.at(theta[None])[0]).all():
         raise UndefinedQuantity(

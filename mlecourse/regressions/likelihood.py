@@ -59,7 +59,8 @@ class FamilyLikelihood(Likelihood):
         if len(set(names)) < len(names):
             twice = next(name for name in names if names.count(name) > 1)
             raise ValueError(f"Two parameters would both be called `{twice}`. Rename the column.")
-        return Parameters(names, np.array(lower), np.full(len(names), np.inf))
+        upper = np.full(len(names), np.inf)
+        return Parameters(names, np.array(lower), upper, family=self.family.name)
 
     def linear(self, matrices: dict[str, np.ndarray], offset: np.ndarray | None) -> list[Linear]:
         """The family's predictors, for the fitted rows or for any others."""

@@ -202,7 +202,7 @@ class Regression(Model):
             return cases.average(response, likelihood.coefficients(theta), width)
 
         is_curve = is_curve or len(cases) > 1
-        return Quantity(name, index, likelihood.parameters, at, is_curve, family=self._family.name)
+        return Quantity(name, index, likelihood.parameters, at, is_curve)
 
     def _contrast(self, name: str, combine: np.ufunc, at: At, baseline: At) -> Quantity:
         first, second = self.expected(at), self.expected(baseline)

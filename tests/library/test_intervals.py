@@ -223,8 +223,13 @@ def test_lists_cross_and_functions_shift(titanic):
 def test_a_quantity_from_another_model_is_refused(titanic):
     data = mle.datasets.load("titanic")
     for other in (("minutes ~ age", "exponential"), ("survived ~ pclass + age + female", "logit")):
-        with pytest.raises(ValueError, match="Make it again"):
-            titanic.interval(mle.regression(other[0], data, other[1]).expected())
+        quantity, refits = (
+            mle.regression(other[0], data, other[1]).expected(),
+            titanic.bootstrap(20),
+        )
+        for use in (titanic.interval, titanic.simulate, refits.interval, refits.plot):
+            with pytest.raises(ValueError, match="Make it again"):
+                use(quantity)
 
 
 @pytest.mark.parametrize(
