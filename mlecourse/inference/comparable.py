@@ -53,28 +53,20 @@ def require_nested(small: Peak, large: Peak) -> None:
     family, wider = inner.likelihood.family, outer.likelihood.family
     nested = family.name in (wider.name, *wider.contains)
     orders = _matching_orders(inner.likelihood, outer.likelihood)
-    n = inner.chain.n
+    n, rng = inner.chain.n, np.random.default_rng(0)
     for one, other in zip(inner.chain.predictors, outer.chain.predictors, strict=False):
-        offsets = [
-            np.broadcast_to(0.0 if eta.offset is None else eta.offset, n)[order]
-            for eta, order in zip((one, other), orders, strict=True)
-        ]
-        wanted = np.vstack(
-            [
-                np.broadcast_to(one.matrix, (len(one.matrix), n))[:, orders[0]],
-                offsets[0] - offsets[1],
-            ]
-        ).T
+        # If arbitrary combinations of the smaller model's columns are on offer, they all are.
+        wanted = np.zeros((3, n))
+        wanted[:2] += one.matrix.times(rng.standard_normal((2, len(one.matrix))))
+        wanted[2] += 0.0 if one.offset is None else one.offset
+        wanted[:, orders[1]] = wanted[:, orders[0]].copy()
+        wanted[2] -= 0.0 if other.offset is None else other.offset
         # Cutpoints stand in for an intercept.
-        offered = np.vstack(
-            [
-                np.broadcast_to(other.matrix, (len(other.matrix), n))[:, orders[1]],
-                np.full(n, float(not wider.intercept)),
-            ]
-        ).T
-        left = wanted - offered @ np.linalg.lstsq(offered, wanted)[0]
+        offered = other.matrix if wider.intercept else other.matrix.after_ones()
+        sums = offered.through_mix(offered.sums(wanted)) * offered.width / n
+        left = wanted - offered.times(np.linalg.lstsq(offered.gram(), sums.T)[0].T)
         nested &= bool(
-            (np.linalg.norm(left, axis=0) <= 1e-5 * np.linalg.norm(wanted, axis=0) + 1e-9).all()
+            (np.linalg.norm(left, axis=1) <= 1e-6 * np.linalg.norm(wanted, axis=1) + 1e-9).all()
         )
     if not nested:
         raise ValueError(

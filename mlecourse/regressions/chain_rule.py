@@ -13,6 +13,7 @@ import numpy as np
 from mlecourse.families.base import Family, Rows
 from mlecourse.likelihood import BLOCK, blocks
 from mlecourse.optimize.damped_newton import Quadratic
+from mlecourse.regressions.matrix import Matrix
 
 ROW_BLOCK = 8_000
 BATCH_ROWS = 2_000
@@ -22,35 +23,25 @@ PAIR_CELLS = 2_000_000
 
 @dataclass
 class Linear:
-    """One predictor: ``coefficients[span] @ matrix + offset``.
-
-    `matrix` has a row per coefficient and a column per observation, or a single column if the
-    predictor is the same for all.
-    """
+    """One predictor: the columns of `matrix` times ``coefficients[span]``, plus `offset`."""
 
     span: slice
-    matrix: np.ndarray
+    matrix: Matrix
     offset: np.ndarray | None = None
 
-    def __call__(self, coefficients: np.ndarray, rows: Any = slice(None)) -> np.ndarray:
-        eta = coefficients[:, self.span] @ self.columns(rows)
-        return eta if self.offset is None else eta + _part(self.offset, rows)
+    def __call__(self, coefficients: np.ndarray) -> np.ndarray:
+        eta = self.matrix.times(coefficients[:, self.span])
+        return eta if self.offset is None else eta + self.offset
 
-    def paired(self, coefficients: np.ndarray, rows: np.ndarray) -> np.ndarray:
+    def paired(self, coefficients: np.ndarray) -> np.ndarray:
         """The predictor of each row of `coefficients` at its own row of the data, as a column."""
-        eta = np.vecdot(coefficients[:, self.span], self.columns(rows).T)
-        return (eta if self.offset is None else eta + _part(self.offset, rows))[:, None]
+        eta = np.vecdot(coefficients[:, self.span], self.matrix.dense().T)
+        return (eta if self.offset is None else eta + self.offset)[:, None]
 
-    def columns(self, rows: Any) -> np.ndarray:
-        return _part(self.matrix, rows)
-
-    def on_rows(self, rows: np.ndarray) -> "Linear":
-        offset = None if self.offset is None else _part(self.offset, rows)
-        return Linear(self.span, np.ascontiguousarray(self.columns(rows)), offset)
-
-
-def _part(array: np.ndarray, rows: Any) -> np.ndarray:
-    return array if array.shape[-1] == 1 else array[..., rows]
+    def on_rows(self, rows: slice | np.ndarray, taken: Matrix | None = None) -> "Linear":
+        """`taken` is the matrix on those rows, if that is at hand."""
+        offset = self.offset if self.offset is None or len(self.offset) == 1 else self.offset[rows]
+        return Linear(self.span, self.matrix.take(rows) if taken is None else taken, offset)
 
 
 class ChainRule:
@@ -59,98 +50,113 @@ class ChainRule:
     def __init__(self, family: Family, rows: Rows, predictors: Sequence[Linear]) -> None:
         self.family, self.rows, self.predictors = family, rows, predictors
         self.n = len(rows["y"])
-        self._pairs: dict[tuple[int, int], np.ndarray] = {}
+        self._parts: dict[int, list[tuple[slice, ChainRule]]] = {}
+        self._pairs: dict[tuple[Matrix, Matrix], np.ndarray] = {}
+        self._pair_room = PAIR_CELLS // self.n
 
-    def on_rows(self, rows: np.ndarray) -> "ChainRule":
+    def on_rows(self, rows: slice | np.ndarray) -> "ChainRule":
         some = {name: column[rows] for name, column in self.rows.items()}
-        return ChainRule(self.family, some, [eta.on_rows(rows) for eta in self.predictors])
+        # Predictors that share a matrix go on sharing it.
+        taken = {matrix: matrix.take(rows) for matrix in {eta.matrix for eta in self.predictors}}
+        predictors = [eta.on_rows(rows, taken[eta.matrix]) for eta in self.predictors]
+        return ChainRule(self.family, some, predictors)
 
-    def _terms(self, coefficients: np.ndarray, rows: slice) -> Iterator[Any]:
-        some = {name: column[rows] for name, column in self.rows.items()}
-        return self.family.expand(some, *(eta(coefficients, rows) for eta in self.predictors))
+    def _terms(self, coefficients: np.ndarray) -> Iterator[Any]:
+        return self.family.expand(self.rows, *(eta(coefficients) for eta in self.predictors))
 
-    def _blocks(self, count: int) -> Iterator[tuple[slice, slice]]:
+    def _blocks(self, count: int) -> Iterator[tuple[slice, slice, "ChainRule"]]:
         # A batch takes fewer rows and more fits at a time, which suits its matrix products.
-        height = min(self.n, max(ROW_BLOCK // count, BATCH_ROWS) if count else 1)
-        for rows in blocks(self.n, height):
+        height = min(self.n, ROW_BLOCK if count < 3 else BATCH_ROWS)
+        if height < self.n and height not in self._parts:
+            self._parts[height] = [(rows, self.on_rows(rows)) for rows in blocks(self.n, height)]
+            for _, part in self._parts[height]:
+                part._pair_room = self._pair_room
+        for rows, part in self._parts.get(height, [(slice(0, self.n), self)]):
             for problems in blocks(count, BLOCK // height):
-                yield problems, rows
+                yield problems, rows, part
 
     def values(self, coefficients: np.ndarray, weights: np.ndarray | None) -> np.ndarray:
         total = np.zeros(len(coefficients))
-        for problems, rows in self._blocks(len(coefficients)):
-            loglik = next(self._terms(coefficients[problems], rows))
+        for problems, rows, part in self._blocks(len(coefficients)):
+            loglik = next(part._terms(coefficients[problems]))
             total[problems] += loglik.sum(axis=1) if weights is None else loglik @ weights[rows]
         total[np.isnan(total)] = -np.inf
         return total
 
     def expand(self, coefficients: np.ndarray, weights: np.ndarray | None) -> Quadratic:
         """Log-likelihood, score and information in one pass. `weights` may have a row per fit."""
-        count, k = coefficients.shape
-        value, score, information = np.zeros(count), np.zeros((count, k)), np.zeros((count, k, k))
+        count, matrices = len(coefficients), [eta.matrix for eta in self.predictors]
+        value, sums = np.zeros(count), [np.zeros((count, matrix.stored)) for matrix in matrices]
+        products: dict[tuple[int, int], np.ndarray] = {}
+        settled = set()
         if weights is not None:
             weights = np.broadcast_to(weights, (count, self.n))
         # A bootstrap's fits all begin at one point, and then differ only in their weights.
         same = count > 1 and (coefficients == coefficients[0]).all()
-        crossed = set()
-        for problems, rows in self._blocks(count):
+        for problems, rows, part in self._blocks(count):
             if not same or problems.start == 0:
-                loglik, slopes, bends = self._terms(
-                    coefficients[:1] if same else coefficients[problems], rows
+                loglik, slopes, bends = part._terms(
+                    coefficients[:1] if same else coefficients[problems]
                 )
             w = None if weights is None else weights[problems, rows]
             value[problems] += loglik.sum(axis=1) if w is None else np.vecdot(loglik, w)
-            for eta, slope in zip(self.predictors, slopes, strict=True):
-                score[problems, eta.span] += _sum(
-                    slope if w is None else slope * w, eta.columns(rows)
-                )
+            for total, eta, slope in zip(sums, part.predictors, slopes, strict=True):
+                total[problems] += eta.matrix.sums(slope if w is None else slope * w)
             for (i, j), bend in bends.items():
-                bend = np.broadcast_to(bend, loglik.shape) if w is None else bend * w
-                first, second = self.predictors[i], self.predictors[j]
-                information[problems, first.span, second.span] += self._cross(
-                    first, second, bend, rows
-                )
-                crossed.add((i, j))
-        for i, j in crossed:
-            if i != j:
-                one, other = self.predictors[i].span, self.predictors[j].span
-                information[:, other, one] = information[:, one, other].mT
-        return Quadratic(value, score, information)
+                if (i, j) not in products:
+                    products[i, j] = np.zeros((count, matrices[i].stored, matrices[j].stored))
+                total = products[i, j][problems]
+                if rows.start and (i, j) in settled:
+                    continue
+                if w is not None:
+                    part._add_products(i, j, bend * w, total)
+                elif np.shape(bend) == loglik.shape:
+                    part._add_products(i, j, bend, total)
+                elif np.shape(bend)[-1:] == (1,) and i == j and matrices[i].width > 1:
+                    # The same in every row, as a normal's is, so one product serves every step.
+                    total += bend[..., None] * matrices[i].stored_gram()
+                    settled.add((i, j))
+                else:
+                    part._add_products(i, j, np.broadcast_to(bend, loglik.shape), total)
+        return Quadratic(value, *self._assembled(sums, products))
 
-    def _cross(self, first: Linear, second: Linear, bend: np.ndarray, rows: slice) -> np.ndarray:
-        """Σ bend · x x′ over the rows, for each fit."""
-        a, b = first.columns(rows), second.columns(rows)
-        if b.shape[1] == 1:
-            return _sum(bend, a)[:, :, None] * b[:, 0]
-        if a.shape[1] == 1:
-            return a * _sum(bend, b)[:, None, :]
-        if len(bend) > 1 and len(a) * len(b) * self.n <= PAIR_CELLS:
-            key = id(first.matrix), id(second.matrix)
-            if key not in self._pairs:
-                self._pairs[key] = (first.matrix[:, None] * second.matrix).reshape(-1, self.n)
-            return (bend @ self._pairs[key][:, rows].T).reshape(len(bend), len(a), len(b))
-        if first is second and len(a) > 32 and bend.min() >= 0:
-            root = (
-                np.sqrt(bend)[:, None, :] * a
-            )  # a matrix times its own transpose takes half the work
-            return root @ root.mT
-        return (bend[:, None, :] * a) @ b.T
+    def _assembled(
+        self, sums: list[np.ndarray], products: dict[tuple[int, int], np.ndarray]
+    ) -> tuple[np.ndarray, np.ndarray]:
+        pairs = zip(self.predictors, sums, strict=True)
+        score = np.concatenate([eta.matrix.through_mix(total) for eta, total in pairs], axis=1)
+        information = np.zeros((*score.shape, score.shape[1]))
+        for (i, j), total in products.items():
+            first, second = self.predictors[i], self.predictors[j]
+            block = first.matrix.through_mix(second.matrix.through_mix(total).mT)
+            information[:, second.span, first.span] = block
+            if i != j:
+                information[:, first.span, second.span] = block.mT
+        return score, information
+
+    def _add_products(self, i: int, j: int, bend: np.ndarray, total: np.ndarray) -> None:
+        """Add Σ bend · x z′ over the rows, for each fit."""
+        a, b = self.predictors[i].matrix, self.predictors[j].matrix
+        if b.width == 1 and not b.factors:
+            total += a.sums(bend)[:, :, None] * b.numbers[:, 0]
+        elif a.width == 1 and not a.factors:
+            total += a.numbers * b.sums(bend)[:, None, :]
+        elif len(bend) > 1 and not (a.factors or b.factors) and total[0].size <= self._pair_room:
+            if (a, b) not in self._pairs:
+                self._pairs[a, b] = (a.numbers[:, None] * b.numbers).reshape(-1, self.n)
+            total += (bend @ self._pairs[a, b].T).reshape(total.shape)
+        else:
+            a.add_products(b, bend, total)
 
     def scores(self, coefficients: np.ndarray) -> np.ndarray:
         """Each row's own score."""
         scores = np.empty((self.n, len(coefficients)))
-        for rows in blocks(self.n, ROW_BLOCK):
-            terms = self._terms(coefficients[None], rows)
+        for _, rows, part in self._blocks(1):
+            terms = part._terms(coefficients[None])
             next(terms)
-            for eta, slope in zip(self.predictors, next(terms), strict=True):
-                scores[rows, eta.span] = (slope * eta.columns(rows)).T
+            for eta, slope in zip(part.predictors, next(terms), strict=True):
+                scores[rows, eta.span] = (slope * eta.matrix.dense()).T
         return scores
 
     def __getstate__(self) -> dict[str, Any]:
-        return {**self.__dict__, "_pairs": {}}  # keyed by addresses, which another process lacks
-
-
-def _sum(terms: np.ndarray, columns: np.ndarray) -> np.ndarray:
-    if columns.shape[1] == 1:
-        terms = terms.sum(axis=1, keepdims=True)
-    return terms @ columns.T
+        return {**self.__dict__, "_parts": {}, "_pairs": {}}  # quicker to rebuild than to send

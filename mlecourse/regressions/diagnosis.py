@@ -105,7 +105,7 @@ def diagnose(surface: FamilySurface, climb: Climb) -> Diagnosis:
 
 def _perfect_rows(surface: FamilySurface, flat: np.ndarray) -> str:
     """The rows that the flat directions move, and what they have in common."""
-    moves = [flat[eta.span].T @ eta.matrix for eta in surface.chain.predictors]
+    moves = [eta.matrix.times(flat[eta.span].T) for eta in surface.chain.predictors]
     if not surface.likelihood.family.intercept:  # what counts is a row's move against the cutpoints
         moves = [moves[0] - np.mean(moves[1:], axis=0)]
     change = sum((np.linalg.norm(move, axis=0) for move in moves), np.zeros(surface.chain.n))
@@ -117,6 +117,6 @@ def _perfect_rows(surface: FamilySurface, flat: np.ndarray) -> str:
         for name, column in table.items()
         if column[rows].nunique() == 1 < column.nunique()
     ]
-    return f"the {counted(rows.sum(), 'row')}" + (
+    return f"the {counted(int(rows.sum()), 'row')}" + (
         f" with {listed(shared, quote='')}" if shared else " it affects"
     )

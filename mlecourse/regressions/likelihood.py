@@ -12,11 +12,12 @@ from mlecourse.parameters import Parameters
 from mlecourse.regressions.censoring import censor_like
 from mlecourse.regressions.chain_rule import ChainRule, Linear
 from mlecourse.regressions.design import Design
-from mlecourse.regressions.matrix import MAX_CELLS
+from mlecourse.regressions.matrix import Matrix
+from mlecourse.regressions.stacking import MAX_CELLS
 from mlecourse.regressions.surface import FamilySurface
 from mlecourse.tables import Columns
 
-ONE = np.ones((1, 1))
+ONE = Matrix(np.ones((1, 1)))
 
 
 class FamilyLikelihood(Likelihood):
@@ -62,7 +63,7 @@ class FamilyLikelihood(Likelihood):
         upper = np.full(len(names), np.inf)
         return Parameters(names, np.array(lower), upper, family=self.family.name)
 
-    def linear(self, matrices: dict[str, np.ndarray], offset: np.ndarray | None) -> list[Linear]:
+    def linear(self, matrices: dict[str, Matrix], offset: np.ndarray | None) -> list[Linear]:
         """The family's predictors, for the fitted rows or for any others."""
         predictors: list[Linear] = []
         first = 0

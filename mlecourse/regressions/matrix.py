@@ -1,169 +1,168 @@
-"""Formulaic reads a formula and builds its matrix. This file guards both steps."""
+"""The columns of a linear predictor, stored so that products with them are quick."""
 
-import ast
-import builtins
-import re
-import warnings
-from collections.abc import Container, Iterable
-from functools import lru_cache
-from itertools import pairwise
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import accumulate, pairwise
 from typing import Any
 
 import numpy as np
-import pandas as pd
-from formulaic import Formula, ModelSpec, SimpleFormula
-from formulaic.errors import DataMismatchWarning, FormulaicError
-from formulaic.materializers import PandasMaterializer
-from formulaic.parser.algos import tokenize
-from formulaic.parser.types import Factor, Token
-from formulaic.transforms import TRANSFORMS
-from formulaic.utils.code import sanitize_variable_names
-from interface_meta import override
-
-from mlecourse.tables import Columns
-
-MAX_COLUMNS = 5_000
-MAX_CELLS = 500_000_000
 
 
-def parse(text: str, columns: Iterable[str] = ()) -> Any:
-    """`columns` are those that a dot stands for."""
-    if not isinstance(text, str):
-        raise TypeError(f'A formula is text such as "y ~ x", not {type(text).__name__}.')
-    return _parse(text, tuple(columns) if "." in text else ())
+@dataclass(eq=False)
+class Indicators:
+    """A column for each level, which is 1 (or `values`) in that level's rows and 0 elsewhere."""
+
+    codes: np.ndarray
+    levels: int
+    values: np.ndarray | None = None
+
+    def scaled(self, terms: np.ndarray) -> np.ndarray:
+        return terms if self.values is None else terms * self.values
+
+    def times(self, coefficients: np.ndarray) -> np.ndarray:
+        return self.scaled(coefficients.take(self.codes, axis=1))
+
+    def sums(self, terms: np.ndarray) -> np.ndarray:
+        """Each level's total of `terms`, whose last axis runs over the rows."""
+        flat = self.scaled(terms).reshape(-1, len(self.codes))
+        totals = np.array([np.bincount(self.codes, one, self.levels) for one in flat])
+        return totals.reshape(*terms.shape[:-1], self.levels)
 
 
-@lru_cache(maxsize=256)
-def _parse(text: str, columns: tuple[str, ...]) -> Any:
-    try:
-        formula = Formula(text, _context={"__formulaic_variables_available__": columns})
-    except (FormulaicError, SyntaxError) as error:
-        reason = str(error).splitlines()[0]
-        raise ValueError(f"The formula {text!r} cannot be read. {reason}") from None
-    # Both of these would be accepted, and would fit some other model without a word.
-    for before, token in pairwise([Token(), *tokenize(text)]):
-        if str(token) in ("^", "**") and str(before) != ")":
-            raise ValueError(
-                f"In a formula, `{before}{token}2` is just `{before}`. "
-                f"For a power, write `I({before}**2)`."
-            )
-        if token.kind is Token.Kind.PYTHON and "^" in re.sub(
-            r"`.*?`|'.*?'|\".*?\"", "", str(token)
+@dataclass(eq=False)
+class Matrix:
+    """The model's columns are ``mix.T @ stored``, or without `mix` the stored ones themselves.
+
+    The stored columns are the rows of `numbers`, and then each factor's indicators. Contrasts and
+    whitening go into `mix`, so a pass over the data costs the same however many levels there are.
+    A matrix that is one observation wide stands for the same values in every row.
+    """
+
+    numbers: np.ndarray
+    factors: Sequence[Indicators] = ()
+    mix: np.ndarray | None = None
+    #: The products of the stored columns, shared by every mix of them.
+    _gram: list[np.ndarray] = field(default_factory=list)
+
+    def __len__(self) -> int:
+        return len(self.numbers) if self.mix is None else self.mix.shape[1]
+
+    @property
+    def width(self) -> int:
+        return self.numbers.shape[1]
+
+    @property
+    def stored(self) -> int:
+        return len(self.numbers if self.mix is None else self.mix)
+
+    @cached_property
+    def _placed(self) -> list[tuple[slice, Indicators]]:
+        ends = accumulate((factor.levels for factor in self.factors), initial=len(self.numbers))
+        return [(slice(*e), factor) for e, factor in zip(pairwise(ends), self.factors, strict=True)]
+
+    def take(self, rows: Any) -> "Matrix":
+        """The same columns for some of the observations."""
+        if self.width == 1 or (
+            isinstance(rows, slice) and not rows.start and rows.stop >= self.width
         ):
-            raise ValueError(f"In Python `^` is no power. Write `{str(token).replace('^', '**')}`.")
-    return formula
+            return self
+        some = self.numbers[:, rows] if isinstance(rows, slice) else self.numbers.take(rows, axis=1)
+        # Shared codes stay shared, since that is how a factor is known to meet itself.
+        codes = {id(factor.codes): factor.codes[rows] for factor in self.factors}
+        factors = [
+            Indicators(codes[id(f.codes)], f.levels, None if f.values is None else f.values[rows])
+            for f in self.factors
+        ]
+        return Matrix(some, factors, self.mix)
+
+    def select(self, columns: slice | np.ndarray) -> "Matrix":
+        if self.mix is None:
+            return Matrix(self.numbers[columns])
+        return Matrix(self.numbers, self.factors, self.mix[:, columns], self._gram)
+
+    def mixed(self, basis: np.ndarray) -> "Matrix":
+        """The columns ``basis.T @ self``, without touching the data."""
+        mix = basis if self.mix is None else self.mix @ basis
+        return Matrix(self.numbers, self.factors, mix, self._gram)
+
+    def after_ones(self) -> "Matrix":
+        """A column of ones, and then these."""
+        numbers = np.vstack([np.ones(self.width), self.numbers])
+        if self.mix is None:
+            return Matrix(numbers)
+        mix = np.pad(self.mix, (1, 0))
+        mix[0, 0] = 1
+        return Matrix(numbers, self.factors, mix)
+
+    def dense(self) -> np.ndarray:
+        """One row for each column."""
+        return self.numbers if self.mix is None else self.times(np.eye(len(self)))
+
+    def times(self, coefficients: np.ndarray) -> np.ndarray:
+        """The combination of the columns that each row of `coefficients` gives."""
+        if self.mix is None:
+            return coefficients @ self.numbers
+        stored = coefficients @ self.mix.T
+        total = stored[:, : len(self.numbers)] @ self.numbers
+        for span, factor in self._placed:
+            total += factor.times(stored[:, span])
+        return total
+
+    def sums(self, terms: np.ndarray) -> np.ndarray:
+        """Σ term · x over the observations, for each row of `terms` and each *stored* column."""
+        if self.width == 1:
+            terms = terms.sum(axis=1, keepdims=True)
+        plain = terms @ self.numbers.T
+        return np.hstack([plain, *(f.sums(terms) for f in self.factors)]) if self.factors else plain
+
+    def add_products(self, other: "Matrix", bend: np.ndarray, total: np.ndarray) -> None:
+        """Add Σ bend · x z′ over the stored columns of the two matrices, for each row of `bend`."""
+        a, b = self.numbers, other.numbers
+        if other is self and len(a) > 24 and not self.factors and bend.min() >= 0:
+            root = np.sqrt(bend)[:, None, :] * a
+            total += root @ root.mT  # a matrix times its own transpose takes half the work
+            return
+        weighted = bend[:, None, :] * a
+        total[:, : len(a), : len(b)] += weighted @ b.T
+        for span, factor in other._placed:
+            total[:, : len(a), span] += factor.sums(weighted)
+        for i, (span, factor) in enumerate(self._placed):
+            if other is self:
+                total[:, span, : len(a)] = total[:, : len(a), span].mT
+            else:
+                total[:, span, : len(b)] += factor.sums(bend[:, None, :] * b).mT
+            for j, (across, second) in enumerate(other._placed):
+                if other is self and j < i:
+                    total[:, span, across] = total[:, across, span].mT
+                else:
+                    _add_table(factor, second, bend, total[:, span, across])
+
+    def through_mix(self, sums: np.ndarray) -> np.ndarray:
+        """From the stored columns to the model's, along the last axis."""
+        return sums if self.mix is None else sums @ self.mix
+
+    def stored_gram(self) -> np.ndarray:
+        if not self._gram:
+            total = np.zeros((1, self.stored, self.stored))
+            if self.factors:
+                self.add_products(self, np.ones((1, self.width)), total)
+            else:
+                total[0] = self.numbers @ self.numbers.T
+            self._gram.append(total[0])
+        return self._gram[0]
+
+    def gram(self) -> np.ndarray:
+        """Σ x x′ over the observations."""
+        return self.through_mix(self.through_mix(self.stored_gram()).T)
 
 
-def variables(formulas: list[SimpleFormula], data: Container[str]) -> list[str]:
-    """The columns that the formulas read, and any names that they expect to be columns."""
-    found: dict[str, None] = {}
-    for factor in (f for formula in formulas for term in formula for f in term.factors):
-        if factor.eval_method is Factor.EvalMethod.LOOKUP:
-            found[factor.expr] = None
-        elif factor.eval_method is Factor.EvalMethod.PYTHON:
-            aliases: dict[str, str] = {}
-            code = ast.parse(sanitize_variable_names(factor.expr, {}, aliases), mode="eval")
-            for node in ast.walk(code):
-                if isinstance(node, ast.Name):
-                    name = aliases.get(node.id, node.id)
-                    if name in data or not (name in TRANSFORMS or hasattr(builtins, name)):
-                        found[name] = None
-                elif isinstance(node, ast.Call) and (called := getattr(node.func, "id", "")):
-                    if called == "Q":
-                        found[ast.literal_eval(node.args[0])] = None
-                    elif called not in TRANSFORMS and not hasattr(builtins, called):
-                        raise ValueError(
-                            f"A formula has no function `{called}`. It has `C()` for categories, "
-                            "`I()` for arithmetic, `log`, `exp`, `center`, `scale`, `poly`, `bs`, "
-                            "and NumPy's as in `np.sqrt(x)`. An offset goes in `offset=`."
-                        )
-    return list(found)
-
-
-class GuardedMaterializer(PandasMaterializer):
-    """Refuses a matrix of absurd size once the factors are known, before any of it is built."""
-
-    REGISTER_NAME = "mlecourse"
-    REGISTER_INPUTS = ()
-
-    @override
-    def _build_model_matrix(self, spec: ModelSpec, drop_rows: Any) -> Any:
-        if not spec.structure:
-            self._check_size(spec.formula)
-        return super()._build_model_matrix(spec, drop_rows)
-
-    def _check_size(self, formula: SimpleFormula) -> None:
-        levels = {
-            name: pd.Series(factor.values.__wrapped__).nunique()
-            for name, factor in self.factor_cache.items()
-            if factor.metadata.kind.value == "categorical"
-        }
-        columns = sum(
-            np.prod([float(levels.get(f.expr, 1)) for f in term.factors]) for term in formula
-        )
-        _refuse_absurd(self.nrows, float(columns), levels)
-
-    @override
-    def _combine_columns(self, cols: Any, spec: ModelSpec, drop_rows: Any) -> Any:
-        return _stacked([values for _, values in cols], self.nrows).T
-
-
-def materialize(
-    formula: SimpleFormula | ModelSpec, table: Columns
-) -> tuple[np.ndarray, list[str], Any]:
-    """The matrix of a formula, one *row* per column; its names; and what builds it for new data."""
-    if isinstance(formula, SimpleFormula) and (columns := _main_effects(formula, table)):
-        return _stacked(list(columns.values()), table.rows), list(columns), formula
-    with warnings.catch_warnings():
-        warnings.simplefilter("error", DataMismatchWarning)
-        try:
-            built = GuardedMaterializer(table.frame).get_model_matrix(
-                formula, output="numpy", na_action="ignore"
-            )
-        except DataMismatchWarning as warning:
-            raise ValueError(str(warning).split(". They")[0] + ".") from None
-        except FormulaicError as error:
-            raise ValueError(str(error)) from error
-    return built.__wrapped__.T, list(built.model_spec.column_names), built.model_spec
-
-
-def _main_effects(formula: SimpleFormula, table: Columns) -> dict[str, Any] | None:
-    """The columns of a formula that only lists variables: formulaic takes longer than the fit."""
-    columns: dict[str, Any] = {}
-    for first, *others in (term.factors for term in formula):
-        name = first.expr
-        values = table[name] if first.eval_method is Factor.EvalMethod.LOOKUP else None
-        if others or (values is None and name != "1") or name == "Intercept":
-            return None
-        if values is None:
-            columns["Intercept"] = 1.0
-        elif isinstance(values, pd.Categorical) and "Intercept" in columns:
-            _refuse_absurd(
-                table.rows, len(columns) + len(values.categories), {name: len(values.categories)}
-            )
-            levels = list(enumerate(values.categories))[1:]
-            columns |= {f"{name}[T.{level}]": values.codes == code for code, level in levels}
-        elif values.dtype.kind in "if":
-            columns[name] = values
-        else:
-            return None
-    return columns
-
-
-def _refuse_absurd(rows: int, columns: float, levels: dict[str, int]) -> None:
-    if columns > MAX_COLUMNS or columns * rows > MAX_CELLS:
-        widest = max(levels, key=levels.__getitem__, default=None)
-        cause = f" `{widest}` has {levels[widest]:,} levels." if widest else ""
-        raise ValueError(
-            f"The formula would need a matrix of {rows:,} rows by {columns:,.0f} columns "
-            f"({8e-9 * columns * rows:,.1f} GB). The limits are {MAX_COLUMNS:,} columns "
-            f"and {8e-9 * MAX_CELLS:.0f} GB.{cause}"
-        )
-
-
-def _stacked(columns: list[Any], rows: int) -> np.ndarray:
-    # Each column lies whole in memory, which is the order in which the fit reads them.
-    matrix = np.empty((len(columns), rows))
-    for row, values in zip(matrix, columns, strict=True):
-        row[:] = values
-    return matrix
+def _add_table(first: Indicators, second: Indicators, bend: np.ndarray, total: np.ndarray) -> None:
+    """Add the totals of `bend` for each pair of levels."""
+    terms, levels = second.scaled(bend), np.arange(first.levels)
+    if first.codes is second.codes:
+        total[:, levels, levels] += first.sums(terms)
+    else:
+        pairs = first.codes * second.levels + second.codes
+        cells = Indicators(pairs, first.levels * second.levels, first.values)
+        total += cells.sums(terms).reshape(total.shape)

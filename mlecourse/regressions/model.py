@@ -16,8 +16,8 @@ from mlecourse.families.categorical import Categorical
 from mlecourse.model import Model
 from mlecourse.optimize.problem import quietly
 from mlecourse.quantity import Quantity
+from mlecourse.regressions.formulas import variables
 from mlecourse.regressions.likelihood import FamilyLikelihood
-from mlecourse.regressions.matrix import variables
 from mlecourse.regressions.reading import read, read_family
 from mlecourse.regressions.scenarios import At, Scenarios, read_scenarios
 from mlecourse.tables import Data
@@ -244,7 +244,7 @@ class Regression(Model):
         coefficients, columns = likelihood.coefficients(theta), []
         for case in range(len(cases)):
             cells = case * len(cases.shares) + cases.distinct[rows]
-            etas = [eta.paired(coefficients, cells) for eta in cases.predictors]
+            etas = [eta.on_rows(cells).paired(coefficients) for eta in cases.predictors]
             known = {}
             if "trials" in self._options:
                 known["trials"] = counts(cases.table[self._options["trials"]])[cells, None]

@@ -14,8 +14,9 @@ from mlecourse.errors import counted, listed, nearest
 from mlecourse.families import FAMILIES, Family
 from mlecourse.families.base import Rows, counts, numbers, require
 from mlecourse.regressions.design import Design
+from mlecourse.regressions.formulas import as_categories, parse, variables
 from mlecourse.regressions.likelihood import FamilyLikelihood
-from mlecourse.regressions.matrix import materialize, parse, variables
+from mlecourse.regressions.materializing import materialize
 from mlecourse.tables import (
     Columns,
     Data,
@@ -122,8 +123,9 @@ def _plain_table(
 ) -> Columns:
     """Text that only ever stands for categories is coded once, since every pass over it is slow."""
     factors = [factor for side in sides for term in side for factor in term.factors]
-    code = " ".join(factor.expr for factor in factors if factor.expr not in columns)
-    labels = {factor.expr for factor in factors if factor.expr not in code}
+    names = [f.expr if f.expr in columns else as_categories(f) or f.expr for f in factors]
+    code = " ".join(name for name in names if name not in columns)
+    labels = {name for name in names if name not in code}
     table = Columns({}, rows)
     for name, column in columns.items():
         is_label = name in labels and isinstance(column.dtype, pd.StringDtype)
@@ -155,7 +157,7 @@ def _outcome(left: SimpleFormula, table: Columns, index: pd.Index) -> pd.Series:
     name = str(left[0]).strip("`")
     if name in table:
         return pd.Series(table[name], index, name=name, copy=True)
-    matrix = materialize(left, table)[0]
+    matrix = materialize(left, table)[0].dense()
     if len(matrix) != 1:
         raise ValueError(
             f"The outcome `{name}` must be one column. For categories, name it plainly."

@@ -12,7 +12,7 @@ from mlecourse.errors import listed, nearest
 from mlecourse.likelihood import BLOCK, blocks
 from mlecourse.regressions.chain_rule import Linear
 from mlecourse.regressions.likelihood import FamilyLikelihood
-from mlecourse.regressions.matrix import MAX_CELLS
+from mlecourse.regressions.stacking import MAX_CELLS
 
 #: Settings by name; or a row of the data; or a table or a list of cases.
 At: TypeAlias = Mapping[str, Any] | pd.Series | pd.DataFrame | list[Mapping[str, Any]] | None
@@ -48,8 +48,9 @@ class Scenarios:
                 shares = self.shares[part]
                 first = some.start * rows + part.start
                 cells = slice(first, first + count * len(shares))
+                predictors = [eta.on_rows(cells) for eta in self.predictors]
                 for draws in blocks(len(coefficients), room // (count * len(shares))):
-                    values = response(*(eta(coefficients[draws], cells) for eta in self.predictors))
+                    values = response(*(eta(coefficients[draws]) for eta in predictors))
                     total[draws, some] += shares @ values.reshape(-1, count, len(shares), width)
         return total.reshape(len(coefficients), cases * width)
 

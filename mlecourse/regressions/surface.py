@@ -37,6 +37,7 @@ class FamilySurface(Surface):
         cuts = slice(likelihood.chain.predictors[0].span.stop, k)
         centre = not family.intercept and bool(is_free[cuts].all())
 
+        self._unit = family.unit(likelihood.rows)
         self.basis = np.zeros((len(self.free), len(self.free)))
         predictors: list[Linear] = []
         done: dict[tuple[int, bytes], Whitened] = {}
@@ -46,15 +47,14 @@ class FamilySurface(Surface):
             span = slice(begin, begin + int(moving.sum()))
             key = id(raw.matrix), moving.tobytes()
             if key not in done:
-                columns = raw.matrix if moving.all() else raw.matrix[moving]
-                unit = family.unit(likelihood.rows) if first else 1.0
+                columns = raw.matrix if moving.all() else raw.matrix.select(moving)
                 try:
-                    done[key] = whiten(columns, centre and first, unit)
+                    done[key] = whiten(columns, centre and first, self._unit if first else 1.0)
                 except DependentColumns as dependent:
                     raise collinearity(likelihood, self.free[span][dependent.args[0]]) from None
             self.basis[span, span] = done[key].basis
             if first and centre:
-                self.basis[span.stop :, span] = done[key].shift @ done[key].basis
+                self.basis[span.stop :, span] = done[key].shift
             offset = raw.offset if moving.all() else raw(constants[None])[0]
             predictors.append(Linear(span, done[key].matrix, offset))
         self.chain = ChainRule(family, likelihood.rows, predictors)
@@ -64,11 +64,11 @@ class FamilySurface(Surface):
         likelihood, predictors = self.likelihood, self.chain.predictors
 
         def project(eta: Linear, wanted: np.ndarray | float) -> np.ndarray:
-            gap = (
-                np.zeros(eta.matrix.shape[1]) + wanted - (0.0 if eta.offset is None else eta.offset)
-            )
+            matrix = eta.matrix
+            gap = np.zeros((1, matrix.width)) + wanted - (0.0 if eta.offset is None else eta.offset)
             # Whitened columns are orthogonal and of one length.
-            return eta.matrix @ gap / np.vecdot(eta.matrix[:1], eta.matrix[:1]).sum()
+            unit = self._unit if matrix is predictors[0].matrix else 1.0
+            return matrix.through_mix(matrix.sums(gap))[0] / (matrix.width * unit**2)
 
         def line(values: np.ndarray) -> np.ndarray:
             return predictors[0](project(predictors[0], values)[None])[0]

@@ -9,9 +9,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from mlecourse.likelihood import blocks
+from mlecourse.regressions.matrix import Matrix
 
 #: Columns are dependent when a combination of them is this much smaller than they are.
 DEPENDENT = 1e-7
+#: With fewer cells than this, rewriting the columns costs next to nothing.
+LARGE = 100_000
+#: Whitening by a mix magnifies rounding by the variance inflation factor. This leaves ten digits.
+MAX_INFLATION = 1e6
 
 
 class DependentColumns(Exception):
@@ -22,17 +27,58 @@ class DependentColumns(Exception):
 class Whitened:
     """``matrix`` is ``basis.T @ original``, so coefficients on the original are ``basis @ u``."""
 
-    matrix: np.ndarray
+    matrix: Matrix
     basis: np.ndarray
-    #: The original columns' means, where they were centred with no intercept to absorb that.
+    #: What centring took off each new column, where there is no intercept to absorb that.
     shift: np.ndarray
 
 
-def whiten(columns: np.ndarray, centre: bool, unit: float) -> Whitened:
-    """Whiten the rows of `columns`. With `centre`, other parameters will absorb their means."""
+def whiten(matrix: Matrix, centre: bool, unit: float) -> Whitened:
+    """Give each column a mean square of `unit`². With `centre`, other parameters absorb means."""
+    if len(matrix) * matrix.width >= LARGE:
+        found = _by_mixing(matrix, centre, unit) or _numbers_first(matrix, centre, unit)
+        if found:
+            return found
+    return _by_rewriting(matrix.dense(), centre, unit)
+
+
+def _by_mixing(matrix: Matrix, centre: bool, unit: float) -> Whitened | None:
+    """Leave the data as they are, if the columns are far enough from dependent to allow it."""
+    full = matrix.after_ones() if centre else matrix
+    try:
+        root = np.linalg.inv(np.linalg.cholesky(full.gram())).T
+    except np.linalg.LinAlgError:
+        return None
+    # Each new column is orthogonal to those before it, so a first column of ones centres the rest.
+    kept, size = slice(int(centre), None), unit * np.sqrt(matrix.width)
+    white = full.mixed(size * root[:, kept])
+    inflation = full.stored_gram().diagonal() * np.vecdot(white.mix / size, white.mix / size)
+    if not inflation.max() < MAX_INFLATION:
+        return None
+    return Whitened(white, size * root[kept, kept], -size * root[0, kept] * centre)
+
+
+def _numbers_first(matrix: Matrix, centre: bool, unit: float) -> Whitened | None:
+    """Rewrite awkward covariates, such as a year and its square, and keep the factors coded."""
+    if matrix.mix is None or not matrix.factors:
+        return None
+    by_level = matrix.mix[len(matrix.numbers) :]
+    plain = np.flatnonzero(~by_level.any(axis=0))
+    try:
+        head = _by_rewriting(matrix.select(plain).dense(), centre, 1.0)
+    except DependentColumns:  # the other columns may have a part in it too
+        return None
+    basis, shift = np.eye(len(matrix)), np.zeros(len(matrix))
+    basis[np.ix_(plain, plain)], shift[plain] = head.basis, head.shift
+    mix = np.vstack([np.eye(len(matrix))[plain], by_level])
+    rest = _by_mixing(Matrix(head.matrix.numbers, matrix.factors, mix), centre, unit)
+    return rest and Whitened(rest.matrix, basis @ rest.basis, shift @ rest.basis + rest.shift)
+
+
+def _by_rewriting(columns: np.ndarray, centre: bool, unit: float) -> Whitened:
     p, n = columns.shape
     if not p:
-        return Whitened(columns, np.eye(0), np.zeros(0))
+        return Whitened(Matrix(columns), np.eye(0), np.zeros(0))
     has_intercept = not centre and bool((columns[0] == 1).all())
     means = columns.mean(axis=1) * (centre or has_intercept)
     means[0] *= not has_intercept
@@ -54,4 +100,4 @@ def whiten(columns: np.ndarray, centre: bool, unit: float) -> Whitened:
         centred[:, rows] = basis.T @ centred[:, rows]
     if has_intercept:
         basis[0] -= means @ basis
-    return Whitened(centred, basis, means * centre)
+    return Whitened(Matrix(centred), basis, (means * centre) @ basis)

@@ -130,4 +130,4 @@ def test_main_effects_are_taken_as_formulaic_would():
         design = simulated.model("normal", data, f"y ~ {right}").likelihood.designs["formula"]
         expected = formulaic.model_matrix(right, data)
         assert design.names == list(expected.columns)
-        assert_allclose(design.matrix.T, expected.astype(float))
+        assert_allclose(design.matrix.dense().T, expected.astype(float))
