@@ -4,6 +4,7 @@ import numpy as np
 
 from mlecourse.likelihood import Likelihood, Peak
 from mlecourse.regressions.likelihood import FamilyLikelihood
+from mlecourse.regressions.products import gram
 from mlecourse.regressions.surface import FamilySurface
 
 
@@ -64,7 +65,7 @@ def require_nested(small: Peak, large: Peak) -> None:
         # Cutpoints stand in for an intercept.
         offered = other.matrix if wider.intercept else other.matrix.after_ones()
         sums = offered.through_mix(offered.sums(wanted)) * offered.width / n
-        left = wanted - offered.times(np.linalg.lstsq(offered.gram(), sums.T)[0].T)
+        left = wanted - offered.times(np.linalg.lstsq(gram(offered), sums.T)[0].T)
         nested &= bool(
             (np.linalg.norm(left, axis=1) <= 1e-6 * np.linalg.norm(wanted, axis=1) + 1e-9).all()
         )

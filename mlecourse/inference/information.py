@@ -86,7 +86,8 @@ class Uncertainty:
     def root(self) -> np.ndarray:
         """``root @ root.T`` is the parameters' covariance, with NaN for those that are held."""
         peak = self.peak
-        root = peak.surface.jacobian(peak.u) @ peak.axes @ self.mixing
+        root = peak.surface.jacobian(peak.u) @ peak.axes
+        root = root @ self.mixing if self.robust else root
         root = root if root.size else np.zeros((len(root), 1))
         root[list(peak.surface.held)] = np.nan
         return root

@@ -14,11 +14,10 @@ from mlecourse.families.base import Family, Rows
 from mlecourse.likelihood import BLOCK, blocks
 from mlecourse.optimize.damped_newton import Quadratic
 from mlecourse.regressions.matrix import Matrix
+from mlecourse.regressions.products import Products
 
 ROW_BLOCK = 8_000
 BATCH_ROWS = 2_000
-#: The most numbers to keep in products of pairs of columns, which speed up batches of fits.
-PAIR_CELLS = 2_000_000
 
 
 @dataclass
@@ -51,8 +50,6 @@ class ChainRule:
         self.family, self.rows, self.predictors = family, rows, predictors
         self.n = len(rows["y"])
         self._parts: dict[int, list[tuple[slice, ChainRule]]] = {}
-        self._pairs: dict[tuple[Matrix, Matrix], np.ndarray] = {}
-        self._pair_room = PAIR_CELLS // self.n
 
     def on_rows(self, rows: slice | np.ndarray) -> "ChainRule":
         some = {name: column[rows] for name, column in self.rows.items()}
@@ -69,8 +66,6 @@ class ChainRule:
         height = min(self.n, ROW_BLOCK if count < 3 else BATCH_ROWS)
         if height < self.n and height not in self._parts:
             self._parts[height] = [(rows, self.on_rows(rows)) for rows in blocks(self.n, height)]
-            for _, part in self._parts[height]:
-                part._pair_room = self._pair_room
         for rows, part in self._parts.get(height, [(slice(0, self.n), self)]):
             for problems in blocks(count, BLOCK // height):
                 yield problems, rows, part
@@ -87,66 +82,38 @@ class ChainRule:
         """Log-likelihood, score and information in one pass. `weights` may have a row per fit."""
         count, matrices = len(coefficients), [eta.matrix for eta in self.predictors]
         value, sums = np.zeros(count), [np.zeros((count, matrix.stored)) for matrix in matrices]
-        products: dict[tuple[int, int], np.ndarray] = {}
-        settled = set()
+        products: dict[tuple[int, int], Products] = {}
         if weights is not None:
             weights = np.broadcast_to(weights, (count, self.n))
         # A bootstrap's fits all begin at one point, and then differ only in their weights.
         same = count > 1 and (coefficients == coefficients[0]).all()
         for problems, rows, part in self._blocks(count):
             if not same or problems.start == 0:
-                loglik, slopes, bends = part._terms(
-                    coefficients[:1] if same else coefficients[problems]
-                )
+                loglik, slopes, bends = part._terms(coefficients[slice(1) if same else problems])
             w = None if weights is None else weights[problems, rows]
             value[problems] += loglik.sum(axis=1) if w is None else np.vecdot(loglik, w)
             for total, eta, slope in zip(sums, part.predictors, slopes, strict=True):
                 total[problems] += eta.matrix.sums(slope if w is None else slope * w)
             for (i, j), bend in bends.items():
                 if (i, j) not in products:
-                    products[i, j] = np.zeros((count, matrices[i].stored, matrices[j].stored))
-                total = products[i, j][problems]
-                if rows.start and (i, j) in settled:
-                    continue
+                    products[i, j] = Products(matrices[i], matrices[j], count)
                 if w is not None:
-                    part._add_products(i, j, bend * w, total)
-                elif np.shape(bend) == loglik.shape:
-                    part._add_products(i, j, bend, total)
-                elif np.shape(bend)[-1:] == (1,) and i == j and matrices[i].width > 1:
-                    # The same in every row, as a normal's is, so one product serves every step.
-                    total += bend[..., None] * matrices[i].stored_gram()
-                    settled.add((i, j))
-                else:
-                    part._add_products(i, j, np.broadcast_to(bend, loglik.shape), total)
-        return Quadratic(value, *self._assembled(sums, products))
+                    bend = bend * w
+                elif np.shape(bend) != loglik.shape:
+                    bend = np.broadcast_to(bend, loglik.shape)
+                products[i, j].add(
+                    part.predictors[i].matrix, part.predictors[j].matrix, bend, problems
+                )
 
-    def _assembled(
-        self, sums: list[np.ndarray], products: dict[tuple[int, int], np.ndarray]
-    ) -> tuple[np.ndarray, np.ndarray]:
-        pairs = zip(self.predictors, sums, strict=True)
-        score = np.concatenate([eta.matrix.through_mix(total) for eta, total in pairs], axis=1)
+        pairs = zip(matrices, sums, strict=True)
+        score = np.concatenate([matrix.through_mix(total) for matrix, total in pairs], axis=1)
         information = np.zeros((*score.shape, score.shape[1]))
-        for (i, j), total in products.items():
-            first, second = self.predictors[i], self.predictors[j]
-            block = first.matrix.through_mix(second.matrix.through_mix(total).mT)
-            information[:, second.span, first.span] = block
+        for (i, j), product in products.items():
+            one, other = self.predictors[i].span, self.predictors[j].span
+            information[:, one, other] = block = product.result()
             if i != j:
-                information[:, first.span, second.span] = block.mT
-        return score, information
-
-    def _add_products(self, i: int, j: int, bend: np.ndarray, total: np.ndarray) -> None:
-        """Add Σ bend · x z′ over the rows, for each fit."""
-        a, b = self.predictors[i].matrix, self.predictors[j].matrix
-        if b.width == 1 and not b.factors:
-            total += a.sums(bend)[:, :, None] * b.numbers[:, 0]
-        elif a.width == 1 and not a.factors:
-            total += a.numbers * b.sums(bend)[:, None, :]
-        elif len(bend) > 1 and not (a.factors or b.factors) and total[0].size <= self._pair_room:
-            if (a, b) not in self._pairs:
-                self._pairs[a, b] = (a.numbers[:, None] * b.numbers).reshape(-1, self.n)
-            total += (bend @ self._pairs[a, b].T).reshape(total.shape)
-        else:
-            a.add_products(b, bend, total)
+                information[:, other, one] = block.mT
+        return Quadratic(value, score, information)
 
     def scores(self, coefficients: np.ndarray) -> np.ndarray:
         """Each row's own score."""
@@ -159,4 +126,4 @@ class ChainRule:
         return scores
 
     def __getstate__(self) -> dict[str, Any]:
-        return {**self.__dict__, "_parts": {}, "_pairs": {}}  # quicker to rebuild than to send
+        return {**self.__dict__, "_parts": {}}  # quicker to rebuild than to send

@@ -26,7 +26,9 @@ class Indicators:
     def sums(self, terms: np.ndarray) -> np.ndarray:
         """Each level's total of `terms`, whose last axis runs over the rows."""
         flat = self.scaled(terms).reshape(-1, len(self.codes))
-        totals = np.array([np.bincount(self.codes, one, self.levels) for one in flat])
+        totals = np.zeros((len(flat), self.levels))
+        for total, one in zip(totals, flat, strict=True):
+            np.add.at(total, self.codes, one)
         return totals.reshape(*terms.shape[:-1], self.levels)
 
 
@@ -42,8 +44,8 @@ class Matrix:
     numbers: np.ndarray
     factors: Sequence[Indicators] = ()
     mix: np.ndarray | None = None
-    #: The products of the stored columns, shared by every mix of them.
-    _gram: list[np.ndarray] = field(default_factory=list)
+    #: Products of the stored columns that have been worked out. Every mix of them shares these.
+    known: dict[Any, np.ndarray] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return len(self.numbers) if self.mix is None else self.mix.shape[1]
@@ -57,7 +59,8 @@ class Matrix:
         return len(self.numbers if self.mix is None else self.mix)
 
     @cached_property
-    def _placed(self) -> list[tuple[slice, Indicators]]:
+    def placed(self) -> list[tuple[slice, Indicators]]:
+        """Each factor, after its place among the stored columns."""
         ends = accumulate((factor.levels for factor in self.factors), initial=len(self.numbers))
         return [(slice(*e), factor) for e, factor in zip(pairwise(ends), self.factors, strict=True)]
 
@@ -79,12 +82,12 @@ class Matrix:
     def select(self, columns: slice | np.ndarray) -> "Matrix":
         if self.mix is None:
             return Matrix(self.numbers[columns])
-        return Matrix(self.numbers, self.factors, self.mix[:, columns], self._gram)
+        return Matrix(self.numbers, self.factors, self.mix[:, columns], self.known)
 
     def mixed(self, basis: np.ndarray) -> "Matrix":
         """The columns ``basis.T @ self``, without touching the data."""
         mix = basis if self.mix is None else self.mix @ basis
-        return Matrix(self.numbers, self.factors, mix, self._gram)
+        return Matrix(self.numbers, self.factors, mix, self.known)
 
     def after_ones(self) -> "Matrix":
         """A column of ones, and then these."""
@@ -105,7 +108,7 @@ class Matrix:
             return coefficients @ self.numbers
         stored = coefficients @ self.mix.T
         total = stored[:, : len(self.numbers)] @ self.numbers
-        for span, factor in self._placed:
+        for span, factor in self.placed:
             total += factor.times(stored[:, span])
         return total
 
@@ -116,53 +119,10 @@ class Matrix:
         plain = terms @ self.numbers.T
         return np.hstack([plain, *(f.sums(terms) for f in self.factors)]) if self.factors else plain
 
-    def add_products(self, other: "Matrix", bend: np.ndarray, total: np.ndarray) -> None:
-        """Add Σ bend · x z′ over the stored columns of the two matrices, for each row of `bend`."""
-        a, b = self.numbers, other.numbers
-        if other is self and len(a) > 24 and not self.factors and bend.min() >= 0:
-            root = np.sqrt(bend)[:, None, :] * a
-            total += root @ root.mT  # a matrix times its own transpose takes half the work
-            return
-        weighted = bend[:, None, :] * a
-        total[:, : len(a), : len(b)] += weighted @ b.T
-        for span, factor in other._placed:
-            total[:, : len(a), span] += factor.sums(weighted)
-        for i, (span, factor) in enumerate(self._placed):
-            if other is self:
-                total[:, span, : len(a)] = total[:, : len(a), span].mT
-            else:
-                total[:, span, : len(b)] += factor.sums(bend[:, None, :] * b).mT
-            for j, (across, second) in enumerate(other._placed):
-                if other is self and j < i:
-                    total[:, span, across] = total[:, across, span].mT
-                else:
-                    _add_table(factor, second, bend, total[:, span, across])
-
     def through_mix(self, sums: np.ndarray) -> np.ndarray:
         """From the stored columns to the model's, along the last axis."""
         return sums if self.mix is None else sums @ self.mix
 
-    def stored_gram(self) -> np.ndarray:
-        if not self._gram:
-            total = np.zeros((1, self.stored, self.stored))
-            if self.factors:
-                self.add_products(self, np.ones((1, self.width)), total)
-            else:
-                total[0] = self.numbers @ self.numbers.T
-            self._gram.append(total[0])
-        return self._gram[0]
-
-    def gram(self) -> np.ndarray:
-        """Σ x x′ over the observations."""
-        return self.through_mix(self.through_mix(self.stored_gram()).T)
-
-
-def _add_table(first: Indicators, second: Indicators, bend: np.ndarray, total: np.ndarray) -> None:
-    """Add the totals of `bend` for each pair of levels."""
-    terms, levels = second.scaled(bend), np.arange(first.levels)
-    if first.codes is second.codes:
-        total[:, levels, levels] += first.sums(terms)
-    else:
-        pairs = first.codes * second.levels + second.codes
-        cells = Indicators(pairs, first.levels * second.levels, first.values)
-        total += cells.sums(terms).reshape(total.shape)
+    def __getstate__(self) -> dict[str, Any]:
+        # Products of pairs are quicker to work out again than to send to a worker.
+        return {**self.__dict__, "known": {k: v for k, v in self.known.items() if k == "gram"}}

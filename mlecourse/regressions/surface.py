@@ -110,7 +110,9 @@ class FamilySurface(Surface):
         return climb(self.expander(), u[None], self.size, reach=3.0, max_reach=1e3, max_steps=300)
 
     def attempts(self, u: np.ndarray) -> Iterator[Climb]:
-        if self.chain.n > MANY_ROWS and (rough := self._thinned(u)).converged[0]:
+        # With many coefficients to a row, a step's cost is in its algebra and not in the rows.
+        is_tall = self.chain.n > max(MANY_ROWS, 3 * len(u) ** 2)
+        if is_tall and (rough := self._thinned(u)).converged[0]:
             yield self.approach(rough.x[0])
         found = self.approach(u)
         last_step = np.abs(found.path[-1] - found.path[-2]).max()

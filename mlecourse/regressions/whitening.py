@@ -10,6 +10,7 @@ import numpy as np
 
 from mlecourse.likelihood import blocks
 from mlecourse.regressions.matrix import Matrix
+from mlecourse.regressions.products import gram, stored_gram
 
 #: Columns are dependent when a combination of them is this much smaller than they are.
 DEPENDENT = 1e-7
@@ -46,13 +47,13 @@ def _by_mixing(matrix: Matrix, centre: bool, unit: float) -> Whitened | None:
     """Leave the data as they are, if the columns are far enough from dependent to allow it."""
     full = matrix.after_ones() if centre else matrix
     try:
-        root = np.linalg.inv(np.linalg.cholesky(full.gram())).T
+        root = np.linalg.inv(np.linalg.cholesky(gram(full))).T
     except np.linalg.LinAlgError:
         return None
     # Each new column is orthogonal to those before it, so a first column of ones centres the rest.
     kept, size = slice(int(centre), None), unit * np.sqrt(matrix.width)
     white = full.mixed(size * root[:, kept])
-    inflation = full.stored_gram().diagonal() * np.vecdot(white.mix / size, white.mix / size)
+    inflation = stored_gram(full).diagonal() * np.vecdot(white.mix / size, white.mix / size)
     if not inflation.max() < MAX_INFLATION:
         return None
     return Whitened(white, size * root[kept, kept], -size * root[0, kept] * centre)

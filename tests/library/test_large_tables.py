@@ -8,6 +8,7 @@ from numpy.testing import assert_allclose
 
 import mlecourse as mle
 from mlecourse.regressions import materializing, whitening
+from mlecourse.regressions.products import gram
 from tests.library import simulated
 
 ROWS = 8_001  # one more than a block
@@ -56,12 +57,10 @@ def test_coded_columns_are_formulaics(right):
     assert design.names == list(expected.columns)
     columns = expected.to_numpy(float)
     assert_allclose(design.matrix.dense().T, columns, atol=1e-14)
-    assert_allclose(design.matrix.gram(), columns.T @ columns, atol=1e-8)
+    assert_allclose(gram(design.matrix), columns.T @ columns, atol=1e-8)
     # New rows that lack some levels, and hold the others in another order.
     rows = np.tile(np.flatnonzero(data["site"] != "s03")[::-1], 2)
-    assert_allclose(
-        design.at(design.table.frame.iloc[rows]).dense().T, columns[rows], atol=1e-12
-    )
+    assert_allclose(design.at(design.table.frame.iloc[rows]).dense().T, columns[rows], atol=1e-12)
 
 
 def test_a_poisson_factor_gives_each_levels_mean():
