@@ -10,6 +10,8 @@ import numpy as np
 import pandas as pd
 from pandas.plotting import PlotAccessor
 
+from mlecourse.parameters import text_index
+
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
@@ -62,7 +64,7 @@ class Intervals(pd.DataFrame):
         level: float | None,
     ) -> Intervals:
         title = method if level is None else f"{100 * level:g}% {method}"
-        columns = pd.Index(["estimate", "lower", "upper"], name=title)
+        columns = text_index(["estimate", "lower", "upper"], title)
         table = cls(np.column_stack([quantity.at(theta[None])[0], limits]), quantity.index, columns)
         table.attrs.update(name=quantity.name, is_curve=quantity.is_curve)
         return table

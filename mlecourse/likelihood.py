@@ -10,7 +10,8 @@ import numpy as np
 import pandas as pd
 
 from mlecourse.errors import EstimationError, Problem
-from mlecourse.optimize.damped_newton import Climb, Expand, Quadratic
+from mlecourse.optimize.damped_newton import Climb, Expand
+from mlecourse.optimize.quadratic import Quadratic, inverse_root
 from mlecourse.parameters import Parameters, Scale
 from mlecourse.tables import Data
 
@@ -145,8 +146,12 @@ class Surface(ABC):
         """How large a change in each coordinate is a large one."""
 
     @abstractmethod
-    def expander(self, axes: np.ndarray, weights: np.ndarray | None = None) -> Expand:
-        """Derivatives near a peak with these axes. With `weights`, each problem has its own row."""
+    def expander(self, axes: np.ndarray) -> Expand:
+        """Derivatives on a walk of any length from a peak with these axes."""
+
+    @abstractmethod
+    def expander_near(self, peak: "Peak", weights: np.ndarray | None = None) -> Expand:
+        """Derivatives within a few standard errors. `weights` has a row for each problem."""
 
     @abstractmethod
     def approach(self, u: np.ndarray) -> Climb:
@@ -207,10 +212,15 @@ class Peak:
     @cached_property
     def axes(self) -> np.ndarray:
         """Independent steps of one standard error: ``axes @ axes.T`` is the inverse information."""
-        root = np.linalg.inv(np.linalg.cholesky(self.quadratic.curvature[0])).T
+        root = inverse_root(self.quadratic.curvature[0])
         return root if self.quadratic.axes is None else self.quadratic.axes[0] @ root
 
 
 def blocks(count: int, size: int) -> Iterator[slice]:
     size = max(size, 1)
     return (slice(first, first + size) for first in range(0, count, size))
+
+
+def spread_rows(count: int, n: int) -> np.ndarray:
+    """`count` of `n` rows at golden-ratio spacing, which no period in a table lines up with."""
+    return np.sort((np.arange(count) * 0.6180339887498949 % 1 * n).astype(int))

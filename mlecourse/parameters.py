@@ -1,8 +1,10 @@
 """A model's parameters: their names, their bounds, and the scale on which they are searched."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
+from itertools import cycle
+from math import isfinite
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -25,6 +27,14 @@ class Named(dict[str, Any]):
         raise KeyError(f"There is no parameter `{name}`. {nearest(name, self)}")
 
 
+def text_index(names: Iterable[str], title: str | None = None) -> pd.Index:
+    """An index takes a tenth as long to make as a small model takes to fit, and less to copy."""
+    return _text_index(tuple(names)).copy(name=title)
+
+
+_text_index = lru_cache(maxsize=64)(pd.Index)
+
+
 @dataclass(frozen=True)
 class Parameters:
     """Names and bounds, in order. `vectors` says which names together make up a vector."""
@@ -41,7 +51,7 @@ class Parameters:
 
     @cached_property
     def index(self) -> pd.Index:
-        return pd.Index(self.names)
+        return text_index(self.names)
 
     def series(self, values: np.ndarray, name: str | None = None) -> pd.Series:
         return pd.Series(values, index=self.index, name=name, copy=True)
@@ -76,10 +86,10 @@ class Parameters:
                 labels = [f"{name}[{label}]" for label in value.index]
                 if set(labels) == {self.names[position] for position in positions}:
                     positions = [self.position(label) for label in labels]
-            numbers = np.asarray(value, dtype=float).ravel()
-            if len(numbers) not in (1, len(positions)) or not np.isfinite(numbers).all():
+            numbers = np.asarray(value, dtype=float).ravel().tolist()
+            if len(numbers) not in (1, len(positions)) or not all(map(isfinite, numbers)):
                 raise ValueError(f"`{name}` takes {len(positions)} finite value(s), not {value!r}.")
-            found.update(zip(positions, np.broadcast_to(numbers, len(positions)), strict=True))
+            found.update(zip(positions, cycle(numbers)))
         return found
 
     def vector(self, point: Point, default: np.ndarray | None = None) -> np.ndarray:
@@ -117,8 +127,8 @@ class Scale:
     def __init__(self, lower: np.ndarray, upper: np.ndarray) -> None:
         has_lower, has_upper = np.isfinite(lower), np.isfinite(upper)
         self.bounded = has_lower | has_upper
-        self.one = np.flatnonzero(has_lower ^ has_upper)
-        self.two = np.flatnonzero(has_lower & has_upper)
+        self.one = (has_lower ^ has_upper).nonzero()[0]
+        self.two = (has_lower & has_upper).nonzero()[0]
         self.edge = np.where(has_lower, lower, upper)[self.one]
         self.side = np.where(has_lower, 1.0, -1.0)[self.one]
         self.low, self.high = lower[self.two], upper[self.two]
@@ -126,7 +136,7 @@ class Scale:
     def natural(self, free: np.ndarray) -> np.ndarray:
         theta = free.copy()
         if len(self.one):
-            theta[..., self.one] = self.edge + self.side * np.exp(free[..., self.one])
+            theta[..., self.one] = self.edge + self.side * np.exp(free.take(self.one, -1))
         if len(self.two):
             # Measured from the nearer bound, so that no digits are lost beside either.
             logit = free[..., self.two]
@@ -135,14 +145,20 @@ class Scale:
         return theta
 
     def free(self, theta: np.ndarray) -> np.ndarray:
-        free, inner = theta.copy(), theta[..., self.two]
-        free[..., self.one] = np.log(self.side * (theta[..., self.one] - self.edge))
-        free[..., self.two] = np.log(inner - self.low) - np.log(self.high - inner)
+        free = theta.copy()
+        if len(self.one):
+            free[..., self.one] = np.log(self.side * (theta[..., self.one] - self.edge))
+        if len(self.two):
+            inner = theta[..., self.two]
+            free[..., self.two] = np.log(inner - self.low) - np.log(self.high - inner)
         return free
 
     def slope(self, free: np.ndarray) -> np.ndarray:
         """The derivative of each natural value with respect to its free one."""
-        slope = np.ones_like(free)
-        slope[..., self.one] = self.side * np.exp(free[..., self.one])
-        slope[..., self.two] = (self.high - self.low) / (2 * np.cosh(free[..., self.two] / 2)) ** 2
+        slope = np.ones(free.shape)
+        if len(self.one):
+            slope[..., self.one] = self.side * np.exp(free[..., self.one])
+        if len(self.two):
+            logit = free[..., self.two]
+            slope[..., self.two] = (self.high - self.low) / (2 * np.cosh(logit / 2)) ** 2
         return slope

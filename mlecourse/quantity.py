@@ -9,7 +9,7 @@ import pandas as pd
 
 from mlecourse.errors import UndefinedQuantity, listed
 from mlecourse.optimize.problem import quietly
-from mlecourse.parameters import Parameters, Point
+from mlecourse.parameters import Parameters, Point, text_index
 
 
 @dataclass(repr=False, eq=False)
@@ -97,7 +97,7 @@ def _of_names(wanted: str | Iterable[str], parameters: Parameters) -> Quantity:
         )
     positions = [position for name in names for position in parameters.positions(name)]
     name = parameters.names[positions[0]] if len(positions) == 1 else "value"
-    index = parameters.index[positions]
+    index = text_index(parameters.names[position] for position in positions)
     return Quantity(name, index, parameters, lambda t: t[:, positions], positions=positions)
 
 

@@ -15,7 +15,8 @@ from mlecourse.inference.ridge import Ridge
 from mlecourse.inference.support import holding_others, profile_limits
 from mlecourse.likelihood import Peak, Surface
 from mlecourse.optimize import Result
-from mlecourse.optimize.damped_newton import Quadratic, climb
+from mlecourse.optimize.damped_newton import climb
+from mlecourse.optimize.quadratic import Quadratic
 from mlecourse.quantity import Quantity, read_quantity
 
 if TYPE_CHECKING:

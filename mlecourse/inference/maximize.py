@@ -9,7 +9,8 @@ import numpy as np
 from mlecourse.errors import listed
 from mlecourse.inference.bounds import is_spike, reached_bounds, steps_inward
 from mlecourse.likelihood import Diagnosis, Likelihood, Peak, Surface
-from mlecourse.optimize.damped_newton import Climb, Quadratic
+from mlecourse.optimize.damped_newton import Climb
+from mlecourse.optimize.quadratic import Quadratic
 
 #: Heights that differ by less than this are the same height.
 SAME = 1e-6

@@ -12,7 +12,8 @@ import numpy as np
 from mlecourse.errors import EstimationError
 from mlecourse.inference.maximize import refit
 from mlecourse.likelihood import Likelihood, Peak
-from mlecourse.optimize.damped_newton import climb, has_peak
+from mlecourse.optimize.damped_newton import climb
+from mlecourse.optimize.quadratic import has_peak
 
 #: The most observations to draw one by one. Larger weighted tables get multinomial counts.
 MAX_LISTED = 200_000
@@ -66,7 +67,7 @@ class Refitter:
         peak, surface = self.peak, self.peak.surface
         # The last step is taken too, and leaves a distance of about the square of this tolerance.
         found = climb(
-            surface.expander(peak.axes, weights),
+            surface.expander_near(peak, weights),
             np.tile(peak.u, (len(weights), 1)),
             surface.size,
             max_steps=25,

@@ -14,7 +14,8 @@ from mlecourse.inference.bounds import steps_inward
 from mlecourse.inference.information import slopes
 from mlecourse.inference.maximize import maximize
 from mlecourse.likelihood import Peak
-from mlecourse.optimize.damped_newton import Quadratic, climb
+from mlecourse.optimize.damped_newton import climb
+from mlecourse.optimize.quadratic import Quadratic
 from mlecourse.quantity import Quantity
 
 #: A spring that is stretched by its own length costs half this, so no step can fall further.

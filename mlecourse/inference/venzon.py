@@ -9,7 +9,7 @@ import numpy as np
 
 from mlecourse.inference.information import slopes
 from mlecourse.likelihood import Peak
-from mlecourse.optimize.damped_newton import solve_peaked
+from mlecourse.optimize.quadratic import solve_peaked
 from mlecourse.quantity import Quantity
 
 MAX_STEPS = 25
@@ -26,7 +26,7 @@ class Equations:
         self, peak: Peak, quantity: Quantity, elements: np.ndarray, sides: np.ndarray
     ) -> None:
         self.peak, self.quantity, self.elements, self.sides = peak, quantity, elements, sides
-        self.expand = peak.surface.expander(peak.axes)
+        self.expand = peak.surface.expander_near(peak)
 
     def solve(self, units: float) -> np.ndarray:
         z, every = np.sqrt(2 * units), np.arange(len(self.elements))

@@ -6,11 +6,12 @@ of them lowers the function by the same small amount. Units and correlations the
 """
 
 from collections.abc import Callable
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 
-from mlecourse.optimize.damped_newton import Quadratic, Size, has_peak, is_finite
+from mlecourse.optimize.damped_newton import Size
+from mlecourse.optimize.quadratic import Quadratic, has_peak, is_finite
 
 #: ``values(points, which)`` maps points (problems, m, k) of problems `which` to (problems, m).
 Values = Callable[[np.ndarray, np.ndarray], np.ndarray]
@@ -51,7 +52,7 @@ class Differences:
         resized = _capped(self.axes[which], longest)
         for _ in range(12):
             axes = resized
-            local = differences(self.values, x, which, value, axes, rough=self.rough)
+            local = differences(self.values, x, which, axes, rough=self.rough)
             # Where the function is straight, its slope is all there is to size an axis by.
             change = np.abs(local.curvature.diagonal(axis1=1, axis2=2))
             change = (change + 1e-5 * np.abs(local.gradient)) / drop
@@ -64,7 +65,7 @@ class Differences:
                 break
 
         if not self.rough:
-            local = extrapolate(local, differences(self.values, x, which, value, 2 * axes))
+            local = extrapolate(local, differences(self.values, x, which, 2 * axes))
 
         tint = np.abs(local.curvature / drop[:, :, None] - np.eye(x.shape[1])).sum(axis=2)
         if np.all(tint < 0.8):
@@ -88,35 +89,58 @@ def wanted_drop(value: np.ndarray) -> np.ndarray:
 
 
 def differences(
-    values: Values,
-    x: np.ndarray,
-    which: np.ndarray,
-    value: np.ndarray,
-    axes: np.ndarray,
-    *,
-    rough: bool = False,
+    values: Values, x: np.ndarray, which: np.ndarray, axes: np.ndarray, *, rough: bool = False
 ) -> Quadratic:
-    """Central differences at `x`, one step along each column of `axes`."""
-    k = x.shape[1]
-    offsets, first, second = _stencil(k, rough)
-    change = values(x[:, None, :] + offsets @ axes.mT, which) - value[:, None]
-    up, down, pairs = change[:, :k], change[:, k : 2 * k], change[:, 2 * k :]
-    if rough:
-        cross = up[:, first] + up[:, second] - pairs
-    else:
-        both = up + down
-        opposite = pairs[:, : len(first)] + pairs[:, len(first) :]
-        cross = (both[:, first] + both[:, second] - opposite) / 2
-    curvature = -(up + down)[:, :, None] * np.eye(k)
-    curvature[:, first, second] = curvature[:, second, first] = cross
-    return Quadratic(value, (up - down) / 2, curvature, axes)
+    """Central differences at `x`, one step along each column of `axes`, from one call."""
+    stencil = _stencil(x.shape[1], rough)
+    return stencil.quadratic(values(x[:, None, :] + stencil.offsets @ axes.mT, which), axes)
 
 
-@cache
-def _stencil(k: int, rough: bool) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    unit, (first, second) = np.eye(k), np.triu_indices(k, 1)
-    pairs = unit[first] + unit[second]
-    return np.vstack([unit, -unit, pairs] + ([] if rough else [-pairs])), first, second
+class Stencil:
+    """The centre, a step up and down each axis, and steps along each pair of axes.
+
+    Each derivative is a weighted sum of the changes in height at a few of these points.
+    """
+
+    def __init__(self, k: int, rough: bool) -> None:
+        unit, (first, second) = np.eye(k), np.triu_indices(k, 1)
+        pairs = unit[first] + unit[second]
+        self.offsets = np.vstack([np.zeros(k), unit, -unit, pairs] + ([] if rough else [-pairs]))
+        up, down, both = 1 + np.arange(k), 1 + k + np.arange(k), 1 + 2 * k + np.arange(len(pairs))
+        cross = [(up[first], 1.0), (up[second], 1.0), (both, -1.0)]
+        if not rough:
+            cross += [(down[first], 1.0), (down[second], 1.0), (both + len(pairs), -1.0)]
+            cross = [(points, weight / 2) for points, weight in cross]
+
+        # The first row is for the gradient, and the rest for the curvature.
+        self.points = np.zeros((k + 1, k, len(cross)), dtype=int)
+        self.weights = np.zeros(self.points.shape)
+        for rows, columns, terms in (
+            (0, up - 1, [(up, 0.5), (down, -0.5)]),
+            (up, up - 1, [(up, -1.0), (down, -1.0)]),
+            (first + 1, second, cross),
+            (second + 1, first, cross),
+        ):
+            for term, (points, weight) in enumerate(terms):
+                self.points[rows, columns, term], self.weights[rows, columns, term] = points, weight
+
+    def quadratic(self, heights: np.ndarray, axes: np.ndarray | None) -> Quadratic:
+        table = np.vecdot((heights - heights[:, :1]).take(self.points, axis=1), self.weights)
+        return Quadratic(heights[:, 0].copy(), table[:, 0], table[:, 1:], axes)
+
+
+_stencil = lru_cache(maxsize=16)(Stencil)
+
+
+def coordinatewise(
+    values: Values, x: np.ndarray, which: np.ndarray, steps: np.ndarray
+) -> Quadratic:
+    """Rough differences with one step along each coordinate, and the derivatives per unit."""
+    stencil, steps = _stencil(x.shape[1], True), steps[:, None, :]
+    local = stencil.quadratic(values(x[:, None, :] + stencil.offsets * steps, which), None)
+    return Quadratic(
+        local.value, local.gradient / steps[:, 0], local.curvature / (steps * steps.mT)
+    )
 
 
 def extrapolate(near: Quadratic, far: Quadratic) -> Quadratic:
@@ -131,26 +155,23 @@ def extrapolate(near: Quadratic, far: Quadratic) -> Quadratic:
 def measure(values: Values, x: np.ndarray, axes: np.ndarray) -> tuple[Quadratic, float, bool]:
     """The quadratic at one point as exactly as can be, its relative error, and if that was easy."""
     x, axes, which, k = x[None], axes[None], np.zeros(1, dtype=int), len(x)
-    value = values(x[:, None, :], which)[:, 0]
+    stencil = _stencil(k, False)
+
+    # Most functions are so smooth that doubling the step along the axes alone settles it.
+    offsets = np.concatenate([stencil.offsets, 2 * stencil.offsets[1 : 2 * k + 1]])
+    heights = values(x[:, None, :] + offsets @ axes.mT, which)
+    value, gradient, curvature, _ = first = stencil.quadratic(heights, axes)
+    up, down = (heights[0, -2 * k :] - value).reshape(2, k)
+    bends = curvature[0].diagonal()
+    error = np.abs((up + down) / (4 * bends) + 1).max(initial=0.0)
+    # Unless the axes are independent, a small error along them is a large one in between.
+    if error < 1e-5 and has_peak(curvature - np.diag(0.1 * bends))[0]:
+        gradient = (4 * gradient - (up - down) / 4) / 3
+        return Quadratic(value, gradient, curvature, axes), float(error), True
 
     @cache
     def at_step(power: int) -> Quadratic:
-        return differences(values, x, which, value, axes * 2.0**power)
-
-    # Most functions are so smooth that doubling the step along the axes alone settles it.
-    _, gradient, curvature, _ = at_step(0)
-    twice = values(x[:, None, :] + 2 * _stencil(k, False)[0][: 2 * k] @ axes.mT, which) - value
-    bends = curvature.diagonal(axis1=1, axis2=2)
-    error = np.abs((twice[:, :k] + twice[:, k:]) / (4 * bends) + 1).max(initial=0.0)
-    # Unless the axes are independent, a small error along them is a large one in between.
-    independent = (
-        has_peak(curvature - 0.1 * bends[:, :, None] * np.eye(k))[0]
-        if np.isfinite(error)
-        else False
-    )
-    if error < 1e-5 and independent:
-        gradient = (4 * gradient - (twice[:, :k] - twice[:, k:]) / 4) / 3
-        return Quadratic(value, gradient, curvature, axes), float(error), True
+        return differences(values, x, which, axes * 2.0**power) if power else first
 
     def extrapolated(power: int) -> Quadratic:
         _, gradient, curvature, _ = extrapolate(at_step(power), at_step(power + 1))

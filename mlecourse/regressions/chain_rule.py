@@ -12,7 +12,7 @@ import numpy as np
 
 from mlecourse.families.base import Family, Rows
 from mlecourse.likelihood import BLOCK, blocks
-from mlecourse.optimize.damped_newton import Quadratic
+from mlecourse.optimize.quadratic import Quadratic
 from mlecourse.regressions.matrix import Matrix
 from mlecourse.regressions.products import Products
 

@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from mlecourse.likelihood import Diagnosis, Peak, Surface
-from mlecourse.optimize.damped_newton import Climb, Expand, Quadratic, climb
+from mlecourse.likelihood import Diagnosis, Peak, Surface, spread_rows
+from mlecourse.optimize.damped_newton import Climb, Expand, climb
+from mlecourse.optimize.quadratic import Quadratic
 from mlecourse.regressions.chain_rule import ChainRule, Linear
 from mlecourse.regressions.diagnosis import collinearity, diagnose
 from mlecourse.regressions.whitening import DependentColumns, Whitened, whiten
@@ -98,10 +99,14 @@ class FamilySurface(Surface):
     def values(self, u: np.ndarray) -> np.ndarray:
         return self.chain.values(u, self.likelihood.weights)
 
-    def expander(self, axes: np.ndarray | None = None, weights: np.ndarray | None = None) -> Expand:
+    def expander(self, axes: np.ndarray | None = None) -> Expand:
+        return lambda u, *_: self.chain.expand(u, self.likelihood.weights)
+
+    def expander_near(self, peak: Peak, weights: np.ndarray | None = None) -> Expand:
+        if weights is None:
+            return self.expander()
+
         def expand(u: np.ndarray, which: np.ndarray, floor: np.ndarray) -> Quadratic:
-            if weights is None:
-                return self.chain.expand(u, self.likelihood.weights)
             return self.chain.expand(u, weights if len(which) == len(weights) else weights[which])
 
         return expand
@@ -123,9 +128,7 @@ class FamilySurface(Surface):
 
     def _thinned(self, u: np.ndarray) -> Climb:
         n, weights = self.chain.n, self.likelihood.weights
-        count = max(n // THINNING, min(100 * len(u), n // 4))
-        # Golden-ratio spacing, so that no period in the table lines up with the sample.
-        rows = np.sort((np.arange(count) * 0.6180339887498949 % 1 * n).astype(int))
+        rows = spread_rows(max(n // THINNING, min(100 * len(u), n // 4)), n)
         chain = self.chain.on_rows(rows)
         some = None if weights is None else weights[rows]
         return climb(lambda x, *_: chain.expand(x, some), u[None], self.size, max_steps=20)

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from mlecourse.likelihood import blocks
+from mlecourse.optimize.quadratic import inverse_root
 from mlecourse.regressions.matrix import Matrix
 from mlecourse.regressions.products import gram, stored_gram
 
@@ -47,7 +48,7 @@ def _by_mixing(matrix: Matrix, centre: bool, unit: float) -> Whitened | None:
     """Leave the data as they are, if the columns are far enough from dependent to allow it."""
     full = matrix.after_ones() if centre else matrix
     try:
-        root = np.linalg.inv(np.linalg.cholesky(gram(full))).T
+        root = inverse_root(gram(full))
     except np.linalg.LinAlgError:
         return None
     # Each new column is orthogonal to those before it, so a first column of ones centres the rest.

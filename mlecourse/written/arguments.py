@@ -30,9 +30,10 @@ def read_parameters(start: Mapping[str, Any], bounds: Bounds) -> tuple[Parameter
     names: list[str] = []
     vectors = {}
     for name, value in start.items():
-        if np.ndim(value) > 1:
+        dimensions = 0 if isinstance(value, int | float) else np.ndim(value)
+        if dimensions > 1:
             raise ValueError(f"The start for `{name}` must be a number or a flat vector.")
-        if np.ndim(value) == 0:
+        if dimensions == 0:
             names.append(name)
             continue
         labels = value.index if isinstance(value, pd.Series) else range(len(value))

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -34,6 +35,10 @@ class RowFunction:
         scalars = {name: j for j, name in enumerate(self.parameters.names) if j not in inside}
         return {**scalars, **vectors}
 
+    @property
+    def broadcasts(self) -> bool:
+        return self.points_axis is not None and self.width <= BROADCAST_ROWS
+
     def arguments(self, theta: np.ndarray) -> dict[str, Any]:
         theta = theta.copy()
         return {name: theta[slot] for name, slot in self.slots.items()}
@@ -49,37 +54,42 @@ class RowFunction:
 
     def rows(self, thetas: np.ndarray) -> np.ndarray:
         """One row of log-likelihoods for each row of `thetas`."""
-        if self.points_axis is not None and len(thetas) > 1:
-            found = self._together(thetas)
-            if found is not None:
-                return found
-        found = np.empty((len(thetas), self.width))
-        for position, theta in enumerate(thetas):
-            found[position] = self.one(theta)
+        found = self._together(thetas)
+        if found is None:
+            found = np.empty((len(thetas), self.width))
+            for position, theta in enumerate(thetas):
+                found[position] = self.one(theta)
         return found
 
     def totals(self, points: np.ndarray, weights: np.ndarray | None = None) -> np.ndarray:
         """Sums over rows at `points` (problems, m, k), each problem with its own row weights."""
-        count, each, k = points.shape
-        room = max(2 * BLOCK // self.width, 1)
-        totals = np.empty((count, each))
-        for problems in blocks(count, room // max(each, 1)):
-            for part in blocks(each, room):
-                some = points[problems, part]
-                rows = self.rows(some.reshape(-1, k)).reshape(*some.shape[:2], -1)
-                totals[problems, part] = (
-                    rows.sum(axis=2)
-                    if weights is None
-                    else (rows @ weights[problems, :, None])[..., 0]
-                )
-        if (
-            self.points_axis is not None
-            and count * each > 100
-            and not self._holds(points, totals, weights)
-        ):
+        count, each, _ = points.shape
+        room = max(BLOCK // self.width, 1)
+        if count * each <= room:
+            totals = self._sums(points, weights)
+        elif weights is not None and (points == points[0]).all():  # as a bootstrap's fits begin
+            totals = np.hstack([weights @ self.rows(points[0, p]).T for p in blocks(each, room)])
+        else:
+            totals = np.empty((count, each))
+            for problems in blocks(count, room // max(each, 1)):
+                some = None if weights is None else weights[problems]
+                for part in blocks(each, room):
+                    totals[problems, part] = self._sums(points[problems, part], some)
+        if self.broadcasts and count * each > 100 and not self._holds(points, totals, weights):
             self.points_axis = None
             return self.totals(points, weights)
-        totals[np.isnan(totals)] = -np.inf
+        return np.fmax(totals, -np.inf)  # which turns NaN into -inf
+
+    def _sums(self, points: np.ndarray, weights: np.ndarray | None) -> np.ndarray:
+        count, each, k = points.shape
+        rows = self._together(points.reshape(-1, k))
+        if rows is not None:
+            rows = rows.reshape(count, each, -1)
+            return rows.sum(axis=2) if weights is None else (rows @ weights[..., None])[..., 0]
+        totals = np.empty((count, each))
+        for problem, point in product(range(count), range(each)):
+            rows = self.one(points[problem, point])
+            totals[problem, point] = rows.sum() if weights is None else rows @ weights[problem]
         return totals
 
     def _holds(self, points: np.ndarray, totals: np.ndarray, weights: np.ndarray | None) -> bool:
@@ -92,6 +102,9 @@ class RowFunction:
         return True
 
     def _together(self, thetas: np.ndarray) -> np.ndarray | None:
+        """The rows at several points from one call, or None if they must be taken one by one."""
+        if not self.broadcasts or len(thetas) < 2:
+            return None
         columns, stacked = self.columns, thetas.T[..., None]
         if self.points_axis == 1:  # rows run down and points across, as in X @ beta
             columns = {name: c[:, None] if c.ndim == 1 else c for name, c in columns.items()}
@@ -109,7 +122,7 @@ class RowFunction:
 
     def allow_broadcasting(self, near: np.ndarray) -> None:
         """Broadcast from now on, if at the points `near` that gives what single calls give."""
-        if not 1 < self.width <= BROADCAST_ROWS:
+        if self.width == 1:
             return
         trial = self.on_rows(np.arange(min(self.width, TRIAL_ROWS)))
         alone = [trial.one(theta) for theta in near]

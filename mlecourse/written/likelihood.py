@@ -47,32 +47,40 @@ class WrittenLikelihood(Likelihood):
         #: A start says how large its parameter is, roughly. A start of zero says nothing.
         self.typical = np.where(theta == 0, 1.0, np.abs(theta) / 10)
 
-        surface = self.surface({})
-        u = surface.coordinates(theta)
-        self._check_shape(surface.natural(u))
-        self.require_defined(surface.natural(u))
-        wobble = 0.01 * np.sin(np.arange(1.0, 3 * len(u) + 1)).reshape(3, -1)
-        self.function.allow_broadcasting(surface.natural(u + wobble * surface.size(u)))
+        if not self._room(theta).all():  # a start on its bound steps inside
+            surface = self.surface({})
+            theta = surface.natural(surface.coordinates(theta))
+        self._require_finite(self._first_rows(theta), theta)
+        wobble = 0.01 * np.sin(np.arange(1.0, 3 * len(theta) + 1)).reshape(3, -1)
+        size = np.minimum(np.maximum(np.abs(theta), self.typical), self._room(theta))
+        self.function.allow_broadcasting(theta + wobble * size)
 
-    def _check_shape(self, theta: np.ndarray) -> None:
+    def _room(self, theta: np.ndarray) -> np.ndarray:
+        return np.minimum(theta - self.parameters.lower, self.parameters.upper - theta)
+
+    def _first_rows(self, theta: np.ndarray) -> np.ndarray:
+        """The function's first result, which shows whether it gives rows or their sum."""
         self.function.refuse_upright_columns(theta)
         try:
-            shape = self.function.raw(theta).shape
+            rows = self.function.raw(theta)
         except (ArithmeticError, ValueError) as error:
             raise ValueError(
                 f"The function fails at the start, {self._at(theta)}: {error}"
             ) from error
-        n = len(self.index)
+        n, shape = len(self.index), rows.shape
         if shape not in ((), (1,), (1, 1), (n,), (n, 1)):
             raise ValueError(
                 f"The function must return one log-likelihood for each of the {counted(n, 'row')}, "
                 f"or their sum, but returned an array of shape {shape}."
             )
-        self.function.width = int(np.prod(shape))
-        self.has_rows = self.function.width == n
+        self.function.width = rows.size
+        self.has_rows = rows.size == n
+        return rows.reshape(-1)
 
     def require_defined(self, theta: np.ndarray) -> None:
-        rows = self.function.one(theta)
+        self._require_finite(self.function.one(theta), theta)
+
+    def _require_finite(self, rows: np.ndarray, theta: np.ndarray) -> None:
         if (bad := ~np.isfinite(rows)).any():
             where = f" in {rows_where(bad, self.index)}" if len(rows) == len(self.index) else ""
             raise ValueError(

@@ -10,9 +10,11 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from mlecourse.likelihood import Diagnosis, Peak, Surface
-from mlecourse.optimize.damped_newton import Climb, Expand, Quadratic, climb, newton_step
-from mlecourse.optimize.whitened import Differences, disagreement, measure, wanted_drop
+from mlecourse.optimize.damped_newton import Climb, Expand, climb, joined
+from mlecourse.optimize.quadratic import Quadratic, inverse_root, newton_step
+from mlecourse.optimize.whitened import Differences, differences, disagreement, measure, wanted_drop
 from mlecourse.written.diagnosis import diagnose
+from mlecourse.written.head_start import head_start
 
 if TYPE_CHECKING:
     from mlecourse.written.likelihood import WrittenLikelihood
@@ -24,14 +26,6 @@ RULES: list[dict[str, Any]] = [
     {"rough": False, "reach": 0.1, "max_reach": 0.3, "max_steps": 2000, "folds": 20},
     {"rough": False, "reach": 0.01, "max_reach": 0.05, "max_steps": 1000, "folds": 15},
 ]
-#: Cheap steps come first, but only a few, since they crawl when the model is wrong.
-HEAD_START: dict[str, Any] = {
-    "reach": 1.0,
-    "max_reach": 3.0,
-    "max_steps": 8,
-    "tolerance": 1.0,
-    "relative_step": 1.0,
-}
 #: The largest relative error in the curvature for which standard errors are given.
 CURVATURE_ERROR = 1e-3
 
@@ -40,6 +34,11 @@ class WrittenSurface(Surface):
     """Bounded parameters are on a log or logit scale, and derivatives are numerical."""
 
     likelihood: WrittenLikelihood
+
+    def __init__(self, likelihood: WrittenLikelihood, held: dict[int, float]) -> None:
+        super().__init__(likelihood, held)
+        self._is_unbounded = 1.0 - self.scale.bounded
+        self._least_size = np.where(self.scale.bounded, 1.0, likelihood.typical[self.free])
 
     def coordinates(self, theta: np.ndarray) -> np.ndarray:
         u = super().coordinates(theta)
@@ -50,18 +49,25 @@ class WrittenSurface(Surface):
         return [self.coordinates(self.likelihood.start)]
 
     def size(self, u: np.ndarray) -> np.ndarray:
-        typical = self.likelihood.typical[self.free]
-        return np.where(self.scale.bounded, 1.0, np.maximum(np.abs(u), typical))
+        return np.maximum(np.abs(u) * self._is_unbounded, self._least_size)
 
     def _values(self, points: np.ndarray, which: np.ndarray) -> np.ndarray:
         return self.likelihood.function.totals(self.natural(points))
 
-    def expander(self, axes: np.ndarray, weights: np.ndarray | None = None) -> Expand:
+    def expander(self, axes: np.ndarray) -> Expand:
+        return Differences(self._values, 1e-3 * axes[None], self.size, rough=True)
+
+    def expander_near(self, peak: Peak, weights: np.ndarray | None = None) -> Expand:
+        axes = np.sqrt(wanted_drop(peak.quadratic.value)) * peak.axes[None]
+
         def values(points: np.ndarray, which: np.ndarray) -> np.ndarray:
             some = None if weights is None else weights[which]
             return self.likelihood.function.totals(self.natural(points), some)
 
-        return Differences(values, 1e-3 * axes[None], self.size, rough=True)
+        def expand(u: np.ndarray, which: np.ndarray, floor: np.ndarray) -> Quadratic:
+            return differences(values, u, which, axes.repeat(len(u), axis=0), rough=True)
+
+        return expand
 
     def _climb(
         self, u: np.ndarray, axes: np.ndarray | None, rough: bool, folds: float, **rule: Any
@@ -83,31 +89,26 @@ class WrittenSurface(Surface):
         return self._climb(u, None, **RULES[0])
 
     def attempts(self, u: np.ndarray) -> Iterator[Climb]:
-        if len(self.likelihood.index) > 3 * len(u) and self.likelihood.has_rows:
-            near = climb(self._outer_products, u[None], self.size, **HEAD_START)
-            if np.isfinite(newton_step(near.quadratic)[1][0]):
-                axes = np.sqrt(wanted_drop(near.quadratic.value)) * Peak(self, near).axes
-                found = self._verified(self._climb(near.x[0], axes, **RULES[0]))
-                found.path[:0] = near.path[:-1]
-                found.evaluations += near.evaluations
-                yield found
+        near = head_start(self, self.likelihood.function, u)
+        if np.isfinite(newton_step(near.quadratic)[1][0]):
+            axes = np.sqrt(wanted_drop(near.quadratic.value)) * inverse_root(
+                near.quadratic.curvature[0]
+            )
+            found = self._verified(near, axes / 2) if near.converged[0] else near
+            if not found.converged[0]:
+                found = self._verified(joined([near, self._climb(near.x[0], axes, **RULES[0])]))
+            yield found
         for rule in RULES:
             yield self._verified(self._climb(u, None, **rule))
 
-    def _outer_products(self, u: np.ndarray, which: np.ndarray, floor: np.ndarray) -> Quadratic:
-        """The rows' scores stand in for the curvature: k + 1 evaluations instead of about k²/2."""
-        steps = 1e-7 * self.size(u[0])
-        rows = self.likelihood.function.rows(self.natural(np.vstack([u, u + np.diag(steps)])))
-        scores = (rows[1:] - rows[0]) / steps[:, None]
-        return Quadratic(rows[:1].sum(axis=1), scores.sum(axis=1)[None], (scores @ scores.T)[None])
-
-    def _verified(self, found: Climb) -> Climb:
+    def _verified(self, found: Climb, axes: np.ndarray | None = None) -> Climb:
         """Finish with exact derivatives, and accept only a peak whose curvature can be trusted."""
-        found.converged[0] = False
-        assert found.quadratic.axes is not None
-        x, axes = found.x[0], found.quadratic.axes[0]
-        if not newton_step(found.quadratic)[1][0] < 1:
-            return found
+        x, found.converged[0] = found.x[0], False
+        if axes is None:
+            if not newton_step(found.quadratic)[1][0] < 1:
+                return found
+            assert found.quadratic.axes is not None
+            axes = found.quadratic.axes[0]
         previous = None
         for _ in range(12):
             local, error, is_plain = measure(self._values, x, axes)
@@ -120,8 +121,10 @@ class WrittenSurface(Surface):
             steady = is_plain or (
                 previous is not None and disagreement(local.curvature[0], previous) < 0.01
             )
-            if steady and distance[0] < 1e-9 and np.all(np.abs(move) < 1e-4 * self.size(x)):
-                local.value[0] = self.values(x[None])[0]
+            # The curvature belongs to where it was measured, so a first try must be all but there.
+            is_there = distance[0] < (1e-11 if previous is None else 1e-9)
+            if steady and is_there and np.all(np.abs(move) < 1e-4 * self.size(x)):
+                local.value[0] += distance[0] / 2
                 converged = np.array([error < CURVATURE_ERROR])
                 return Climb(x[None], local, converged, [*found.path, x], found.evaluations)
             previous = local.curvature[0]
