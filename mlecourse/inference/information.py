@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from mlecourse.errors import UndefinedQuantity
 from mlecourse.inference.bounds import steps_inward
@@ -25,12 +26,6 @@ def slopes(quantity: Quantity, surface: Surface, u: np.ndarray, axes: np.ndarray
     values = quantity.at(surface.natural(points).reshape(-1, len(surface.parameters)))
     values = values.reshape(*points.shape[:3], len(quantity))
     return (values[:, 0] - values[:, 1]).mT / (2 * STEP)
-
-
-def triangular_root(rows: np.ndarray) -> np.ndarray:
-    """The Cholesky factor R with R'R = rows'rows, found without squaring anything."""
-    root = np.asarray(np.linalg.qr(rows, mode="r"))
-    return root * np.where(root.diagonal() < 0, -1.0, 1.0)[:, None]
 
 
 def read_clusters(likelihood: Likelihood, cluster: Any) -> np.ndarray:
@@ -61,8 +56,7 @@ def unit_scores(peak: Peak, clusters: np.ndarray | None) -> tuple[np.ndarray, np
     weights = np.ones(len(scores)) if weights is None else weights
     if clusters is None:
         return scores, weights
-    totals = np.zeros((clusters.max() + 1, scores.shape[1]))
-    np.add.at(totals, clusters, scores * weights[:, None])
+    totals = sparse.coo_array((weights, (clusters, np.arange(len(scores))))) @ scores
     return totals, np.ones(len(totals))
 
 
@@ -80,7 +74,9 @@ class Uncertainty:
         if not self.robust:
             return np.eye(len(self.peak.u))
         scores, weights = unit_scores(self.peak, self.clusters)
-        return triangular_root(scores * np.sqrt(weights)[:, None]).T
+        scores *= np.sqrt(weights)[:, None]
+        squares, directions = np.linalg.eigh(scores.T @ scores)
+        return directions * np.sqrt(squares.clip(min=0))
 
     @cached_property
     def root(self) -> np.ndarray:

@@ -1,8 +1,10 @@
 """Long random work in seeded batches, so that the result never depends on who does which."""
 
+import pickle
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from typing import TypeVar
+from functools import cached_property
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -25,14 +27,46 @@ def in_batches(
         workers = require_count("workers", workers, 1, 10_000)
     counts = [min(size, total - first) for first in range(0, total, size)]
     seeds = np.random.SeedSequence(np.random.default_rng(seed).integers(2**63, size=2))
-    tasks = [(work, *task) for task in zip(counts, seeds.spawn(len(counts)), strict=True)]
+    tasks = list(zip(counts, seeds.spawn(len(counts)), strict=True))
     if workers == 1:
-        results = (_run(*task) for task in tasks)
+        results = (_run(work, *task) for task in tasks)
     else:
         from joblib import Parallel, delayed
 
-        results = Parallel(workers, return_as="generator")(delayed(_run)(*task) for task in tasks)
+        parcel = Parcel(work)
+        results = Parallel(workers, return_as="generator")(
+            delayed(_run)(parcel, *task) for task in tasks
+        )
     return list(with_progress(results, counts, unit))
+
+
+class Parcel:
+    """A callable that is pickled once, however many tasks carry it.
+
+    It travels as one block of bytes. Sent singly, its arrays could arrive misaligned in memory,
+    where NumPy multiplies them by another routine and rounds differently.
+    """
+
+    def __init__(self, work: Callable[..., Any]) -> None:
+        self.work = work
+
+    @cached_property
+    def packed(self) -> np.ndarray:
+        from joblib import wrap_non_picklable_objects
+
+        # As an array, so that joblib shares it through a file and does not send it each time.
+        wrapped = wrap_non_picklable_objects(self.work, keep_wrapper=False)
+        return np.frombuffer(pickle.dumps(wrapped), np.uint8)
+
+    @cached_property
+    def work(self) -> Callable[..., Any]:
+        return pickle.loads(self.packed.data)
+
+    def __call__(self, *arguments: Any) -> Any:
+        return self.work(*arguments)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {"packed": self.packed}
 
 
 def _run(

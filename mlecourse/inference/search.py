@@ -3,7 +3,7 @@
 import inspect
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from mlecourse.likelihood import Likelihood, Peak, Surface
 from mlecourse.optimize import METHODS, Result
 from mlecourse.optimize.problem import Seed
 from mlecourse.parameters import Point
+from mlecourse.regressions.surface import FamilySurface
 
 GLOBAL = ("grid_search", "anneal", "genetic")
 MAX_STARTS = 10_000
@@ -61,26 +62,29 @@ def read_starts(
 ) -> list[np.ndarray]:
     """The starts in the surface's coordinates. Names left out of one keep their usual start."""
     found = surface.starts()
-    usual = surface.natural(found[0]) if start is not None or starts is not None else found[0]
-
-    def read(point: Point) -> np.ndarray:
-        theta = surface.parameters.vector(point, usual)
-        surface.parameters.require_inside({j: theta[j] for j in surface.free}, "start")
-        return surface.coordinates(theta)
-
-    if starts is None or np.isscalar(starts):
-        found = found if start is None else [read(start)]
-    else:
-        found = [read(point) for point in [*([] if start is None else [start]), *starts]]  # type: ignore[misc]
-        if not found:
+    points, count = [] if start is None else [start], 0
+    if np.isscalar(starts):
+        count = require_count("starts", starts, 1, MAX_STARTS)
+    elif starts is not None:
+        points += list(cast(Sequence[Point], starts))
+        if not points:
             raise ValueError("`starts` is empty. Give a number, or a list of points.")
-    if start is not None or surface.held or not (starts is None or np.isscalar(starts)):
+    if points:
+        found = [_read_start(surface, point, surface.natural(found[0])) for point in points]
+    if points or surface.held:
         for u in found:
             surface.likelihood.require_defined(surface.natural(u))
-    if np.isscalar(starts):
-        count = require_count("starts", starts, 1, MAX_STARTS) - len(found)
-        found += _scattered(surface, found[0], max(count, 0), np.random.default_rng(seed))
+    if count:
+        found += _scattered(
+            surface, found[0], max(count - len(found), 0), np.random.default_rng(seed)
+        )
     return found
+
+
+def _read_start(surface: Surface, point: Point, usual: np.ndarray) -> np.ndarray:
+    theta = surface.parameters.vector(point, usual)
+    surface.parameters.require_inside({j: theta[j] for j in surface.free}, "start")
+    return surface.coordinates(theta)
 
 
 def _scattered(
@@ -117,15 +121,17 @@ def search(
     ):
         x, natural = surface.natural(u)[surface.free], surface.filled
         offered["bounds"] = _box(surface, method in GLOBAL and "bounds" not in options, method)
-    elif surface.likelihood.has_derivatives:
-        expand, first = surface.expander(np.eye(0)), np.zeros(1, dtype=int)
-        offered["gradient"] = lambda u: expand(u[None], first, first).gradient[0]
-        offered["hessian"] = lambda u: -expand(u[None], first, first).curvature[0]
+    elif isinstance(surface, FamilySurface):
+        chain, weights = surface.chain, surface.likelihood.weights
+        offered["gradient"] = lambda u: chain.gradient(u, weights)
+        offered["hessian"] = lambda u: -chain.expand(u[None], weights).curvature[0]
         if method in GLOBAL:
             offered["bounds"] = np.column_stack([u - HALF_WIDTH, u + HALF_WIDTH])
 
+    values = surface.values if x is u else lambda x: surface.likelihood.values(natural(x))
+
     def loglik(x: np.ndarray) -> float:
-        return float(surface.likelihood.values(natural(x[None]))[0])
+        return float(values(x[None])[0])
 
     given = {name: value for name, value in offered.items() if name in takes} | dict(options)
     result = METHODS[method](loglik, x, **given)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from mlecourse.errors import UndefinedQuantity, require_count
-from mlecourse.inference.information import Uncertainty, triangular_root
+from mlecourse.inference.information import Uncertainty
 from mlecourse.likelihood import blocks
 from mlecourse.quantity import Quantity
 
@@ -21,9 +21,15 @@ def draw_parameters(uncertainty: Uncertainty, draws: int, rng: np.random.Generat
     peak, surface = uncertainty.peak, uncertainty.peak.surface
     spread = surface.unmixed((peak.axes @ uncertainty.mixing).T)
     # The Cholesky root, so that a seed gives the same draws whatever the units or order of rows.
-    root = triangular_root(spread)
+    root = _triangular_root(spread)
     free = surface.unmixed(peak.u) + rng.standard_normal((draws, len(root))) @ root
     return surface.likelihood.ordered(surface.filled(surface.scale.natural(free)))
+
+
+def _triangular_root(rows: np.ndarray) -> np.ndarray:
+    """The Cholesky factor R with R'R = rows'rows, found without squaring anything."""
+    root = np.asarray(np.linalg.qr(rows, mode="r"))
+    return root * np.where(root.diagonal() < 0, -1.0, 1.0)[:, None]
 
 
 def simulate(

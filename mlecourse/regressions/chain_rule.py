@@ -115,15 +115,27 @@ class ChainRule:
                 information[:, other, one] = block.mT
         return Quadratic(value, score, information)
 
-    def scores(self, coefficients: np.ndarray) -> np.ndarray:
-        """Each row's own score."""
-        scores = np.empty((self.n, len(coefficients)))
+    def _slopes(self, coefficients: np.ndarray) -> Iterator[tuple[slice, Linear, np.ndarray]]:
         for _, rows, part in self._blocks(1):
             terms = part._terms(coefficients[None])
             next(terms)
             for eta, slope in zip(part.predictors, next(terms), strict=True):
-                scores[rows, eta.span] = (slope * eta.matrix.dense()).T
-        return scores
+                yield rows, eta, slope
+
+    def gradient(self, coefficients: np.ndarray, weights: np.ndarray | None) -> np.ndarray:
+        """The score alone, for the optimizers that need no information."""
+        score = np.zeros(len(coefficients))
+        for rows, eta, slope in self._slopes(coefficients):
+            sums = eta.matrix.sums(slope if weights is None else slope * weights[rows])
+            score[eta.span] += eta.matrix.through_mix(sums)[0]
+        return score
+
+    def scores(self, coefficients: np.ndarray) -> np.ndarray:
+        """Each row's own score."""
+        scores = np.empty((len(coefficients), self.n))
+        for rows, eta, slope in self._slopes(coefficients):
+            np.multiply(slope, eta.matrix.dense(), out=scores[eta.span, rows])
+        return scores.T
 
     def __getstate__(self) -> dict[str, Any]:
         return {**self.__dict__, "_parts": {}}  # quicker to rebuild than to send

@@ -1,6 +1,7 @@
 """Calls a user's log-density, at many parameter points at once where that is safe."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import product
@@ -51,6 +52,12 @@ class RowFunction:
             return self.raw(theta).reshape(-1)
         except (ArithmeticError, ValueError):  # math.log(-1), say: step back from there
             return np.full(self.width, np.nan)
+
+    def attempt(self, theta: np.ndarray) -> np.ndarray:
+        """`one`, on rows that the user never gave. NaN if the function needs the whole table."""
+        with suppress(Exception):
+            return self.raw(theta).reshape(self.width)
+        return np.full(self.width, np.nan)
 
     def rows(self, thetas: np.ndarray) -> np.ndarray:
         """One row of log-likelihoods for each row of `thetas`."""
@@ -125,11 +132,11 @@ class RowFunction:
         if self.width == 1:
             return
         trial = self.on_rows(np.arange(min(self.width, TRIAL_ROWS)))
-        alone = [trial.one(theta) for theta in near]
+        alone = [trial.attempt(theta) for theta in near]
         for trial.points_axis in (0, 1):
             together = trial._together(near)
             if together is not None and np.all(
-                np.abs(together - alone) <= 1e-11 * (1 + np.abs(together))
+                np.abs(together - np.array(alone)) <= 1e-11 * (1 + np.abs(together))
             ):
                 self.points_axis = trial.points_axis
                 return

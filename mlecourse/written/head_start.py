@@ -18,19 +18,27 @@ FIRST_STEPS = 2
 
 
 def head_start(surface: Surface, function: RowFunction, u: np.ndarray) -> Climb:
-    n, known = function.width, None
-    stages: list[Climb] = []
-    if n > MANY_ROWS * len(u) and function.columns:
-        rough = head_start(surface, function.on_rows(spread_rows(n // THINNING, n)), u)
-        before, after = function.totals(surface.natural(np.array([[u, rough.x[0]]])))[0]
-        if rough.converged[0] and after > before:
-            stages, u, known = [rough], rough.x[0], THINNING * rough.quadratic.curvature[0]
+    rough = _thinned(surface, function, u)
+    known = None if rough is None else THINNING * rough.quadratic.curvature[0]
     steer = Steering(surface, function, known)
     found = climb(
-        steer, u[None], surface.size, reach=1.0, max_reach=1.0,
+        steer, u[None] if rough is None else rough.x, surface.size, reach=1.0, max_reach=1.0,
         max_steps=steer.guesses + 30, tolerance=1e-5, relative_step=1e-2,
     )  # fmt: skip
-    return joined([*stages, found])
+    return found if rough is None else joined([rough, found])
+
+
+def _thinned(surface: Surface, function: RowFunction, u: np.ndarray) -> Climb | None:
+    """The climb on a sample of a long table, if it ends on a peak that suits the whole table."""
+    n = function.width
+    if n <= MANY_ROWS * len(u):
+        return None
+    some = function.on_rows(spread_rows(n // THINNING, n))
+    if not np.isfinite(some.attempt(surface.natural(u))).all():
+        return None
+    rough = head_start(surface, some, u)
+    before, after = function.totals(surface.natural(np.array([[u, rough.x[0]]])))[0]
+    return rough if rough.converged[0] and after > before else None
 
 
 class Steering:

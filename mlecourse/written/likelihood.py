@@ -117,9 +117,9 @@ class WrittenLikelihood(Likelihood):
             np.full(n, n - 1),
             np.arange(n // 2 + 1),
         ]
-        found = (self.function.on_rows(rows).one(theta) for rows in samples)
+        found = (self.function.on_rows(rows).attempt(theta) for rows in samples)
         return all(
-            len(some) == len(rows) and np.allclose(some, whole[rows], rtol=1e-10, atol=1e-10)
+            np.allclose(some, whole[rows], rtol=1e-10, atol=1e-10)
             for some, rows in zip(found, samples, strict=True)
         )
 

@@ -1,5 +1,8 @@
 """Profiles, bootstraps, simulations and sandwiches against closed forms and brute force."""
 
+import pickle
+from functools import partial
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -8,6 +11,7 @@ from pandas.testing import assert_frame_equal
 from scipy import optimize, stats
 
 import mlecourse as mle
+from mlecourse.inference.parallel import Parcel
 from tests.library import known, simulated
 from tests.library.simulated import DURATIONS, FAMILIES
 
@@ -184,6 +188,16 @@ def test_the_number_of_workers_changes_nothing(titanic):
         mle.coverage(titanic, "age", replications=12, seed=1, workers=w, draws=50) for w in (1, 2)
     ]
     assert_frame_equal(*studies, check_exact=True)
+
+
+def test_work_arrives_aligned_through_a_relay_that_misaligns_buffers():
+    """Dask's scheduler unpickles a task and pickles it again, with its arrays out of band."""
+    parcel = Parcel(partial(lambda x: (x.flags.aligned, x.sum()), np.arange(1000.0)))
+    for _ in range(2):
+        buffers = []
+        message = pickle.dumps(parcel, protocol=5, buffer_callback=buffers.append)
+        parcel = pickle.loads(message, buffers=[memoryview(b" " + b.raw())[1:] for b in buffers])
+    assert parcel() == (True, 499_500)
 
 
 def test_coverage_matches_the_exact_rate():

@@ -151,3 +151,9 @@ def test_factors_that_are_not_nested_cannot_be_tested():
     )
     with pytest.raises(ValueError, match="not a special case"):
         mle.lr_test(small, large)
+
+
+@pytest.mark.parametrize("family", ["negative_binomial", "ordered_probit"])
+def test_an_optimizer_given_the_gradient_reaches_the_peak(family):
+    model = simulated.model(family, table(family), "y ~ x + site", weights="times")
+    assert_allclose(model.fit("bfgs").search.value, model.fit().loglik, rtol=0, atol=1e-4)
