@@ -8,7 +8,7 @@ import argparse
 import sys
 import warnings
 
-from benchmarks import in_r, inference, regressions, scaling
+from benchmarks import in_r, inference, own, regressions, scaling
 from benchmarks.timing import report
 
 AGAINST_PEERS = {
@@ -16,7 +16,8 @@ AGAINST_PEERS = {
     "large": regressions.large,
     "shapes": regressions.other_shapes,
     "inference": inference.jobs,
-    "own": inference.own_likelihoods,
+    "own": own.own_likelihoods,
+    "others": own.other_likelihoods,
     "import": inference.importing,
 }
 OTHERS = {"scaling": scaling.tenfold, "workers": scaling.workers, "r": in_r.compare}

@@ -1,4 +1,4 @@
-"""Bootstraps, profiles, simulation, likelihoods of one's own, annealing and importing."""
+"""Bootstraps, profiles, simulation, annealing and importing."""
 
 import subprocess
 import sys
@@ -13,7 +13,6 @@ import mlecourse as mle
 from benchmarks.regressions import model, simulate
 from benchmarks.timing import Job
 
-START = {"a": 2.0, "b": 0.5, "c": 0.5, "d": 0.0, "e": 0.0, "sd": 1.0}
 LEVEL = 0.95
 
 
@@ -73,79 +72,6 @@ def profile() -> Job:
         peers,
         1e-2,
     )
-
-
-def spread(y, x, z, w, a, b, c, d, e, sd):
-    """A line whose scatter changes with one covariate."""
-    scale = sd * np.exp(e * w)
-    return -np.log(scale) - 0.5 * ((y - a - b * x - c * z - d * w) / scale) ** 2
-
-
-def growth(y, x, z, w, a, b, c, d, e, sd):
-    """A saturating curve, whose first three parameters form a long, bent ridge."""
-    mean = a * x**b / (c + x) + d * z + e * w
-    return -np.log(sd) - 0.5 * ((y - mean) / sd) ** 2
-
-
-def own(
-    rows: int, logpdf: Callable[..., np.ndarray] = growth
-) -> tuple[Callable[[], mle.Fit], Callable[..., Minuit]]:
-    """Our way to fit it, and iminuit's, which takes the rows to use and a start."""
-    rng = np.random.default_rng(rows)
-    data = {
-        "x": rng.lognormal(0, 1.2, rows),
-        "z": rng.normal(size=rows),
-        "w": rng.normal(size=rows),
-    }
-    data["y"] = 3 * data["x"] ** 0.8 / (1 + data["x"]) + 0.3 * data["z"] + rng.normal(0, 0.15, rows)
-
-    def theirs(
-        used: np.ndarray | slice = slice(None), start: object = tuple(START.values())
-    ) -> Minuit:
-        columns = [data[name][used] for name in "yxzw"]
-        found = minuit(lambda p: -logpdf(*columns, *p).sum(), np.array(start))
-        found.limits[5] = (0, None)
-        return found.migrad()
-
-    return lambda: mle.Model(logpdf, data, START, {"sd": (0, None)}).fit(), theirs
-
-
-def own_likelihood(logpdf: Callable[..., np.ndarray]) -> Iterator[Job]:
-    name = f"Own `{logpdf.__name__}`"
-    for rows, target in ((100, 2), (10_000, 1.2)):
-        ours, theirs = own(rows, logpdf)
-        peers = {"iminuit": lambda theirs=theirs: np.array(theirs().hesse().errors)}
-        yield Job(f"{name}, {rows:,} rows: fit", target, lambda ours=ours: ours().se, peers, 0.05)
-
-    ours, theirs = own(100, logpdf)
-    fit, found = ours(), theirs().hesse()
-
-    def widths() -> np.ndarray:
-        return np.diff(fit.interval().to_numpy()[:, 1:])
-
-    def loop() -> np.ndarray:
-        samples = np.random.default_rng(1).integers(100, size=(1000, 100))
-        return np.std([list(theirs(rows, found.values).values) for rows in samples], axis=0)
-
-    yield Job(
-        f"{name}, 100 rows: profile limits",
-        5,
-        widths,
-        {"MINOS": lambda: np.diff(minos(found))},
-        2e-2,
-    )
-    yield Job(
-        f"{name}, 100 rows: 1,000 refits",
-        10,
-        lambda: fit.bootstrap(1000, seed=1).se,
-        {"iminuit loop": loop},
-        0.2,
-    )
-
-
-def own_likelihoods() -> Iterator[Job]:
-    yield from own_likelihood(spread)
-    yield from own_likelihood(growth)
 
 
 def first_difference() -> Job:

@@ -104,14 +104,24 @@ def peers(family: str, formula: str, data: pd.DataFrame) -> dict[str, Call]:
 
 
 def job(family: str, rows: int, columns: int, target: float, levels: int = 0) -> Job:
-    formula, data = simulate(family, rows, columns, levels)
+    name = f"{family}, {rows:,} × {columns + 1}" + (f" and a factor of {levels}" if levels else "")
+    return fitting(name, target, family, *simulate(family, rows, columns, levels))
 
+
+def with_terms(family: str, rows: int, terms: str) -> Job:
+    """`g` is text with 40 levels, `h` a whole number with 25, and `year` is far from zero."""
+    data = simulate(family, rows, 2, levels=40)[1]
+    rng = np.random.default_rng(rows)
+    data["h"], data["year"] = rng.integers(25, size=rows), rng.integers(1990, 2020, rows)
+    return fitting(f"{family}, {rows:,} rows, `{terms}`", 2, family, f"y ~ x0 + {terms}", data)
+
+
+def fitting(name: str, target: float, family: str, formula: str, data: pd.DataFrame) -> Job:
     def ours() -> float:
         fit = model(family, formula, data).fit()
         estimates, _ = fit.params, fit.se
         return abs(estimates["1:x0" if family == "multinomial_logit" else "x0"])
 
-    name = f"{family}, {rows:,} × {columns + 1}" + (f" and a factor of {levels}" if levels else "")
     # Several peers stop early at their defaults, so they are held to three digits.
     return Job(name, target, ours, peers(family, formula, data), tolerance=3e-3)
 
@@ -136,4 +146,8 @@ def other_shapes() -> Iterator[Job]:
         job("logit", 750, 1, 2, levels=3),
         job("normal", 300_000, 30, 2),
         job("poisson", 100_000, 2, 2, levels=200),
+        with_terms("logit", 50_000, "C(g) + C(h)"),
+        with_terms("gamma", 30_000, "g * x1"),
+        with_terms("poisson", 80_000, "g + year + log(year):x1"),
+        with_terms("normal", 2_000, "poly(x1, 3) + C(h)"),
     )

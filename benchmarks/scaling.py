@@ -9,7 +9,7 @@ import pandas as pd
 from dask.distributed import Client
 
 import mlecourse as mle
-from benchmarks.inference import own
+from benchmarks.own import own
 from benchmarks.regressions import model, simulate
 from benchmarks.timing import peak_megabytes, seconds, shown
 

@@ -7,7 +7,8 @@ import numpy as np
 from scipy.linalg import lapack
 
 SMALLEST_PIVOT = 1e-14
-#: For one matrix up to this size, NumPy's wrappers cost more than the LAPACK call inside them.
+#: For one matrix up to this size, NumPy's wrappers cost more than SciPy's bare LAPACK call. Much
+#: larger ones would start SciPy's threads, which then compete with NumPy's.
 SMALL = 50
 DAMPINGS = np.append(0.0, 0.7 ** np.arange(120.0)[::-1])
 

@@ -150,7 +150,8 @@ def _refuse_text(
     for factor in (f for side in sides if text for term in side for f in term.factors):
         if factor.expr in table or not re.search(r"\bC\(|['\"]", factor.expr):
             for name in text.intersection(variables([SimpleFormula([Term([factor])])], table)):
-                refuse_numbers_as_text(columns[name], f"If they are labels, write `C({name})`.")
+                coded = pd.Series(table[name], columns[name].index, name=name)
+                refuse_numbers_as_text(coded, f"If they are labels, write `C({name})`.")
 
 
 def _outcome(left: SimpleFormula, table: Columns, index: pd.Index) -> pd.Series:
