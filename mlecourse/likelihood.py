@@ -121,7 +121,7 @@ class Surface(ABC):
     def mixture(self) -> np.ndarray:
         """How much of each coordinate goes into each parameter; none for the held ones."""
         mixture = np.zeros((len(self.parameters), len(self.free)))
-        mixture[self.free] = self.unmixed(np.eye(len(self.free))).T
+        mixture[self.free] = np.eye(len(self.free)) if self.basis is None else self.basis
         return mixture
 
     def values(self, u: np.ndarray) -> np.ndarray:

@@ -4,7 +4,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
-from scipy.linalg import lapack
+from scipy.linalg import blas, lapack
 
 SMALLEST_PIVOT = 1e-14
 #: For one matrix up to this size, NumPy's wrappers cost more than SciPy's bare LAPACK call. Much
@@ -51,9 +51,13 @@ def newton_step(local: Quadratic) -> tuple[np.ndarray, np.ndarray]:
 
 def solve_peaked(curvature: np.ndarray, right: np.ndarray) -> np.ndarray:
     """C⁻¹ times `right` for each C that has a peak, and NaN for the others."""
-    if _is_small(curvature):
-        root = _root(curvature[0])
-        return right * np.nan if root is None else lapack.dpotrs(root, right[0])[0][None]
+    if len(curvature) == 1 and right.size:
+        if (root := _root(curvature[0])) is None:
+            return right * np.nan
+        # One column at a time, which starts no threads.
+        return np.array([blas.dtrsv(root, blas.dtrsv(root, b, trans=1)) for b in right[0].T]).T[
+            None
+        ]
     peaked = has_peak(curvature)
     if all_of(peaked):
         with suppress(np.linalg.LinAlgError):
@@ -66,7 +70,7 @@ def solve_peaked(curvature: np.ndarray, right: np.ndarray) -> np.ndarray:
 
 def has_peak(curvature: np.ndarray) -> np.ndarray:
     """Whether each matrix is positive definite by more than rounding."""
-    if _is_small(curvature):
+    if len(curvature) == 1 and curvature.size:
         return np.array([_root(curvature[0]) is not None])
     try:
         pivots = np.linalg.cholesky(curvature).diagonal(axis1=-2, axis2=-1) ** 2
@@ -77,19 +81,22 @@ def has_peak(curvature: np.ndarray) -> np.ndarray:
 
 def inverse_root(curvature: np.ndarray) -> np.ndarray:
     """The upper triangular A with ``A @ A.T`` the inverse of one peaked curvature."""
-    if _is_small(curvature[None]) and (root := _root(curvature)) is not None:
+    if 0 < len(curvature) <= SMALL and (root := _root(curvature)) is not None:
         return lapack.dtrtri(root)[0]
     return np.linalg.inv(np.linalg.cholesky(curvature)).T
 
 
-def _is_small(curvatures: np.ndarray) -> bool:
-    return len(curvatures) == 1 and 0 < curvatures.shape[1] <= SMALL
-
-
 def _root(curvature: np.ndarray) -> np.ndarray | None:
-    root, failure = lapack.dpotrf(curvature)
+    """The upper Cholesky factor of one curvature, if it has a peak."""
+    if len(curvature) <= SMALL:
+        root, failed = lapack.dpotrf(curvature)
+    else:
+        try:
+            root, failed = np.linalg.cholesky(curvature).T, False
+        except np.linalg.LinAlgError:
+            return None
     pivots = root.diagonal().tolist()
-    return root if not failure and min(pivots) > SMALLEST_PIVOT**0.5 * max(pivots) else None
+    return root if not failed and min(pivots) > SMALLEST_PIVOT**0.5 * max(pivots) else None
 
 
 def damped_step(

@@ -29,7 +29,14 @@ class Linear:
     offset: np.ndarray | None = None
 
     def __call__(self, coefficients: np.ndarray) -> np.ndarray:
-        eta = self.matrix.times(coefficients[:, self.span])
+        return self.at(self.stored(coefficients))
+
+    def stored(self, coefficients: np.ndarray) -> np.ndarray:
+        """The coefficients of the stored columns, which serve for any block of rows."""
+        return self.matrix.to_stored(coefficients[:, self.span])
+
+    def at(self, stored: np.ndarray) -> np.ndarray:
+        eta = self.matrix.stored_times(stored)
         return eta if self.offset is None else eta + self.offset
 
     def paired(self, coefficients: np.ndarray) -> np.ndarray:
@@ -58,8 +65,9 @@ class ChainRule:
         predictors = [eta.on_rows(rows, taken[eta.matrix]) for eta in self.predictors]
         return ChainRule(self.family, some, predictors)
 
-    def _terms(self, coefficients: np.ndarray) -> Iterator[Any]:
-        return self.family.expand(self.rows, *(eta(coefficients) for eta in self.predictors))
+    def _terms(self, stored: list[np.ndarray], problems: slice) -> Iterator[Any]:
+        pairs = zip(self.predictors, stored, strict=True)
+        return self.family.expand(self.rows, *[eta.at(some[problems]) for eta, some in pairs])
 
     def _blocks(self, count: int) -> Iterator[tuple[slice, slice, "ChainRule"]]:
         # A batch takes fewer rows and more fits at a time, which suits its matrix products.
@@ -72,8 +80,9 @@ class ChainRule:
 
     def values(self, coefficients: np.ndarray, weights: np.ndarray | None) -> np.ndarray:
         total = np.zeros(len(coefficients))
+        stored = [eta.stored(coefficients) for eta in self.predictors]
         for problems, rows, part in self._blocks(len(coefficients)):
-            loglik = next(part._terms(coefficients[problems]))
+            loglik = next(part._terms(stored, problems))
             total[problems] += loglik.sum(axis=1) if weights is None else loglik @ weights[rows]
         total[np.isnan(total)] = -np.inf
         return total
@@ -87,9 +96,10 @@ class ChainRule:
             weights = np.broadcast_to(weights, (count, self.n))
         # A bootstrap's fits all begin at one point, and then differ only in their weights.
         same = count > 1 and (coefficients == coefficients[0]).all()
+        stored = [eta.stored(coefficients) for eta in self.predictors]
         for problems, rows, part in self._blocks(count):
             if not same or problems.start == 0:
-                loglik, slopes, bends = part._terms(coefficients[slice(1) if same else problems])
+                loglik, slopes, bends = part._terms(stored, slice(1) if same else problems)
             w = None if weights is None else weights[problems, rows]
             value[problems] += loglik.sum(axis=1) if w is None else np.vecdot(loglik, w)
             for total, eta, slope in zip(sums, part.predictors, slopes, strict=True):
@@ -116,8 +126,9 @@ class ChainRule:
         return Quadratic(value, score, information)
 
     def _slopes(self, coefficients: np.ndarray) -> Iterator[tuple[slice, Linear, np.ndarray]]:
-        for _, rows, part in self._blocks(1):
-            terms = part._terms(coefficients[None])
+        stored = [eta.stored(coefficients[None]) for eta in self.predictors]
+        for problems, rows, part in self._blocks(1):
+            terms = part._terms(stored, problems)
             next(terms)
             for eta, slope in zip(part.predictors, next(terms), strict=True):
                 yield rows, eta, slope

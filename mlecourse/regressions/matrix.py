@@ -104,9 +104,14 @@ class Matrix:
 
     def times(self, coefficients: np.ndarray) -> np.ndarray:
         """The combination of the columns that each row of `coefficients` gives."""
-        if self.mix is None:
-            return coefficients @ self.numbers
-        stored = coefficients @ self.mix.T
+        return self.stored_times(self.to_stored(coefficients))
+
+    def to_stored(self, coefficients: np.ndarray) -> np.ndarray:
+        return coefficients if self.mix is None else coefficients @ self.mix.T
+
+    def stored_times(self, stored: np.ndarray) -> np.ndarray:
+        if not self.factors:
+            return stored @ self.numbers
         total = stored[:, : len(self.numbers)] @ self.numbers
         for span, factor in self.placed:
             total += factor.times(stored[:, span])

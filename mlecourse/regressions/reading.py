@@ -125,10 +125,10 @@ def _plain_table(
     factors = [factor for side in sides for term in side for factor in term.factors]
     names = [f.expr if f.expr in columns else as_categories(f) or f.expr for f in factors]
     code = " ".join(name for name in names if name not in columns)
-    labels = {name for name in names if name not in code}
     table = Columns({}, rows)
     for name, column in columns.items():
-        is_label = name in labels and isinstance(column.dtype, pd.StringDtype)
+        is_label = name in names and isinstance(column.dtype, pd.StringDtype)
+        is_label = is_label and not re.search(rf"(?<!\w){re.escape(name)}(?!\w)", code)
         table[name] = pd.Categorical(column) if is_label else plain(column)
     return table
 
