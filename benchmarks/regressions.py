@@ -104,15 +104,21 @@ def peers(family: str, formula: str, data: pd.DataFrame) -> dict[str, Call]:
 
 
 def job(family: str, rows: int, columns: int, target: float, levels: int = 0) -> Job:
-    name = f"{family}, {rows:,} × {columns + 1}" + (f" and a factor of {levels}" if levels else "")
-    return fitting(name, target, family, *simulate(family, rows, columns, levels))
+    name = f"{family}, {rows:,} × {columns + 1}" + (
+        f" and a factor of {levels:,}" if levels else ""
+    )
+    found = fitting(name, target, family, *simulate(family, rows, columns, levels))
+    if levels > 200:  # statsmodels would take minutes, and gigabytes
+        del found.peers["statsmodels"]
+    return found
 
 
 def with_terms(family: str, rows: int, terms: str) -> Job:
-    """`g` is text with 40 levels, `h` a whole number with 25, and `year` is far from zero."""
+    """`g` and `k` are text with 40 levels and 3, and `h` is a whole number with 25."""
     data = simulate(family, rows, 2, levels=40)[1]
     rng = np.random.default_rng(rows)
     data["h"], data["year"] = rng.integers(25, size=rows), rng.integers(1990, 2020, rows)
+    data["k"] = rng.choice(["north", "south", "west"], rows)
     return fitting(f"{family}, {rows:,} rows, `{terms}`", 2, family, f"y ~ x0 + {terms}", data)
 
 
@@ -146,6 +152,10 @@ def other_shapes() -> Iterator[Job]:
         job("logit", 750, 1, 2, levels=3),
         job("normal", 300_000, 30, 2),
         job("poisson", 100_000, 2, 2, levels=200),
+        job("poisson", 100_000, 2, 2, levels=1_000),
+        with_terms("logit", 750, "C(k)"),
+        with_terms("negative_binomial", 750, "I(x0**2) + log(year)"),
+        with_terms("poisson", 750, "k * x1"),
         with_terms("logit", 50_000, "C(g) + C(h)"),
         with_terms("gamma", 30_000, "g * x1"),
         with_terms("poisson", 80_000, "g + year + log(year):x1"),

@@ -15,6 +15,7 @@ from formulaic.parser.types import Factor
 from interface_meta import override
 
 from mlecourse.regressions.matrix import Indicators, Matrix
+from mlecourse.regressions.simple_terms import SimpleTerms
 from mlecourse.regressions.stacking import ByLevel, refuse_absurd, stack, worth_coding
 from mlecourse.tables import Columns
 
@@ -24,6 +25,16 @@ class Materializer(PandasMaterializer):
 
     REGISTER_NAME = "mlecourse"
     REGISTER_INPUTS = ()
+
+    @override
+    def _init(self) -> None:
+        # Formulaic looks each column up many times, which is slow in a DataFrame.
+        self.data = {name: pd.Series(values, copy=False) for name, values in self.data.items()}
+
+    @override
+    @property
+    def nrows(self) -> int:
+        return int(self.params["rows"])
 
     @cached_property
     def coded(self) -> dict[str, tuple[Indicators, Any]]:
@@ -85,15 +96,18 @@ class Materializer(PandasMaterializer):
 
 
 def materialize(
-    formula: SimpleFormula | ModelSpec, table: Columns
+    formula: SimpleFormula | SimpleTerms | ModelSpec, table: Columns
 ) -> tuple[Matrix, list[str], Any]:
     """The matrix of a formula, its columns' names, and what builds it for new data."""
-    if isinstance(formula, SimpleFormula) and (columns := _main_effects(formula, table)):
-        return stack(list(columns.values()), table.rows), list(columns), formula
+    if not isinstance(formula, ModelSpec):
+        simple = formula if isinstance(formula, SimpleTerms) else SimpleTerms(formula)
+        if columns := simple.columns(table):
+            return stack(list(columns.values()), table.rows), list(columns), simple
+        formula = simple.formula
     with warnings.catch_warnings():
         warnings.simplefilter("error", DataMismatchWarning)
         try:
-            built = Materializer(table.frame).get_model_matrix(
+            built = Materializer(table, rows=table.rows).get_model_matrix(
                 formula, output="numpy", na_action="ignore"
             )
         except DataMismatchWarning as warning:
@@ -101,28 +115,3 @@ def materialize(
         except FormulaicError as error:
             raise ValueError(str(error)) from error
     return built.__wrapped__, list(built.model_spec.column_names), built.model_spec
-
-
-def _main_effects(formula: SimpleFormula, table: Columns) -> dict[str, Any] | None:
-    """The columns of a formula that only lists variables: formulaic takes longer than the fit."""
-    columns: dict[str, Any] = {}
-    for first, *others in (term.factors for term in formula):
-        name = first.expr
-        values = table[name] if first.eval_method is Factor.EvalMethod.LOOKUP else None
-        if others or (values is None and name != "1") or name == "Intercept":
-            return None
-        if values is None:
-            columns["Intercept"] = 1.0
-        elif isinstance(values, pd.Categorical) and "Intercept" in columns:
-            count = len(values.categories)
-            refuse_absurd(table.rows, len(columns) + count, {name: count})
-            indicators = Indicators(values.codes.astype(np.intp), count)
-            for level, dummy in zip(values.categories[1:], np.eye(count)[1:], strict=True):
-                column = ByLevel(indicators, dummy)
-                is_coded = worth_coding(table.rows, count)
-                columns[f"{name}[T.{level}]"] = column if is_coded else column.dense()
-        elif values.dtype.kind in "if":
-            columns[name] = values
-        else:
-            return None
-    return columns

@@ -9,6 +9,8 @@ from mlecourse.regressions.matrix import Indicators, Matrix
 
 MAX_COLUMNS = 5_000
 MAX_CELLS = 500_000_000
+CODED_LEVELS = 10
+CODED_CELLS = 100_000
 
 
 class ByLevel(NamedTuple):
@@ -23,7 +25,7 @@ class ByLevel(NamedTuple):
 
 def worth_coding(rows: int, levels: int) -> bool:
     """Whether totals by level beat products with a column for each level."""
-    return levels >= 10 and rows * levels >= 100_000
+    return levels >= CODED_LEVELS and rows * levels >= CODED_CELLS
 
 
 def stack(columns: Sequence[Any], rows: int) -> Matrix:

@@ -7,7 +7,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 import mlecourse as mle
-from mlecourse.regressions import materializing, whitening
+from mlecourse.regressions import stacking, whitening
 from mlecourse.regressions.products import gram
 from tests.library import simulated
 
@@ -25,7 +25,7 @@ def table(family, rows=ROWS):
 
 
 def dense(monkeypatch):
-    monkeypatch.setattr(materializing, "worth_coding", lambda rows, levels: False)
+    monkeypatch.setattr(stacking, "CODED_CELLS", np.inf)
     monkeypatch.setattr(whitening, "LARGE", np.inf)
 
 

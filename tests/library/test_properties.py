@@ -4,7 +4,7 @@ import formulaic
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given, settings
+from hypothesis import given, reject, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 from scipy.optimize import approx_fprime
@@ -121,13 +121,32 @@ def test_a_familys_draws_have_its_mean_and_its_likelihood(family):
     assert_allclose((drawn.mean() - expected) / drawn.sem(), 0, atol=4.5)
 
 
-def test_main_effects_are_taken_as_formulaic_would():
+FACTORS = [
+    *["x", "`a b`", "flag", "g", "k", "words", "C(g)", "C(k)", "C(count)", "C(flag)", "C(half)"],
+    *["I(x**2)", "log(count)", "np.sqrt(`a b`)", "I(g == 'a')", "{count // 2}", "center(x)", "2"],
+]
+
+
+@settings(max_examples=300, deadline=None, derandomize=True, database=None)
+@given(
+    st.sampled_from(["0", "1"]),
+    st.lists(st.lists(st.sampled_from(FACTORS), min_size=1, max_size=3), min_size=1, max_size=4),
+    st.sampled_from([":", "*"]),
+)
+def test_columns_are_formulaics_for_the_fitted_rows_and_for_others(intercept, terms, operator):
+    rows = np.arange(300)
     data = simulated.table("normal").assign(
-        **{"a b": np.arange(300), "flag": np.arange(300) % 2 == 0}
+        **{"a b": rows, "flag": rows % 2 == 0, "count": 12 - rows % 4, "half": rows % 3 / 2},
+        k=pd.Categorical(rows % 3, [2, 0, 1], ordered=True),
+        words=pd.Series(np.where(rows % 5, "yes", "no"), dtype=object),
     )
-    data["k"] = pd.Categorical(np.arange(300) % 3, [2, 0, 1], ordered=True)
-    for right in ("x + `a b`", "0 + `a b` + x", "1", "x + flag", "2:x", "g + x + k", "0 + x + g"):
-        design = simulated.model("normal", data, f"y ~ {right}").likelihood.designs["formula"]
+    right = " + ".join([intercept, *(operator.join(term) for term in terms)])
+    try:
         expected = formulaic.model_matrix(right, data)
-        assert design.names == list(expected.columns)
-        assert_allclose(design.matrix.dense().T, expected.astype(float))
+    except formulaic.errors.FormulaicError:
+        reject()
+    design = simulated.model("normal", data, f"y ~ {right}").likelihood.designs["formula"]
+    assert design.names == list(expected.columns)
+    assert_allclose(design.matrix.dense().T, expected.astype(float))
+    others = design.table.frame.drop(columns="y").iloc[[7]]
+    assert_allclose(design.at(others).dense().T, expected.astype(float).iloc[[7]])
