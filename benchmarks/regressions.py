@@ -154,10 +154,10 @@ def other_shapes() -> Iterator[Job]:
         job("poisson", 100_000, 2, 2, levels=200),
         job("poisson", 100_000, 2, 2, levels=1_000),
         with_terms("logit", 750, "C(k)"),
-        with_terms("negative_binomial", 750, "I(x0**2) + log(year)"),
+        with_terms("negative_binomial", 750, "I(x0**2) + np.log(year)"),
         with_terms("poisson", 750, "k * x1"),
         with_terms("logit", 50_000, "C(g) + C(h)"),
         with_terms("gamma", 30_000, "g * x1"),
-        with_terms("poisson", 80_000, "g + year + log(year):x1"),
-        with_terms("normal", 2_000, "poly(x1, 3) + C(h)"),
+        with_terms("poisson", 80_000, "g + year + np.log(year):x1"),
+        with_terms("normal", 2_000, "center(x1) + C(h)"),
     )

@@ -83,7 +83,7 @@ def inverse_root(curvature: np.ndarray) -> np.ndarray:
     """The upper triangular A with ``A @ A.T`` the inverse of one peaked curvature."""
     if 0 < len(curvature) <= SMALL and (root := _root(curvature)) is not None:
         return lapack.dtrtri(root)[0]
-    return np.linalg.inv(np.linalg.cholesky(curvature)).T
+    return np.linalg.inv(np.linalg.cholesky(curvature).T)
 
 
 def _root(curvature: np.ndarray) -> np.ndarray | None:

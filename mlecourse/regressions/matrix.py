@@ -4,9 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import accumulate, pairwise
+from math import prod
 from typing import Any
 
 import numpy as np
+from scipy import sparse
 
 
 @dataclass(eq=False)
@@ -64,6 +66,13 @@ class Matrix:
         ends = accumulate((factor.levels for factor in self.factors), initial=len(self.numbers))
         return [(slice(*e), factor) for e, factor in zip(pairwise(ends), self.factors, strict=True)]
 
+    @cached_property
+    def _quick_mix(self) -> Any:
+        """The mix of a wide factor is mostly zeros."""
+        assert self.mix is not None
+        is_sparse = len(self) > 100 and np.count_nonzero(self.mix) < self.mix.size / 20
+        return sparse.csr_array(self.mix) if is_sparse else self.mix
+
     def take(self, rows: Any) -> "Matrix":
         """The same columns for some of the observations."""
         if self.width == 1 or (
@@ -86,7 +95,7 @@ class Matrix:
 
     def mixed(self, basis: np.ndarray) -> "Matrix":
         """The columns ``basis.T @ self``, without touching the data."""
-        mix = basis if self.mix is None else self.mix @ basis
+        mix = basis if self.mix is None else self._quick_mix @ basis
         return Matrix(self.numbers, self.factors, mix, self.known)
 
     def after_ones(self) -> "Matrix":
@@ -97,6 +106,14 @@ class Matrix:
         mix = np.pad(self.mix, (1, 0))
         mix[0, 0] = 1
         return Matrix(numbers, self.factors, mix)
+
+    def levels(self) -> np.ndarray:
+        """For each column, how many levels its factor has; zero for plain numbers."""
+        levels = np.zeros(len(self), dtype=int)
+        if self.mix is not None:
+            for span, factor in self.placed:
+                levels[self.mix[span].any(axis=0)] = factor.levels
+        return levels
 
     def dense(self) -> np.ndarray:
         """One row for each column."""
@@ -126,7 +143,10 @@ class Matrix:
 
     def through_mix(self, sums: np.ndarray) -> np.ndarray:
         """From the stored columns to the model's, along the last axis."""
-        return sums if self.mix is None else sums @ self.mix
+        if self.mix is None:
+            return sums
+        flat = sums.reshape(prod(sums.shape[:-1]), self.stored)
+        return (flat @ self._quick_mix).reshape(*sums.shape[:-1], len(self))
 
     def __getstate__(self) -> dict[str, Any]:
         # Products of pairs are quicker to work out again than to send to a worker.

@@ -47,11 +47,14 @@ def whiten(matrix: Matrix, centre: bool, unit: float) -> Whitened:
 def _by_mixing(matrix: Matrix, centre: bool, unit: float) -> Whitened | None:
     """Leave the data as they are, if the columns are far enough from dependent to allow it."""
     full = matrix.after_ones() if centre else matrix
+    # Each new column is orthogonal to those before it. So a first column of ones centres the rest,
+    # and dummies that come first, being orthogonal already, leave the mix sparse.
+    order = np.argsort(-full.levels() * (not centre), kind="stable")
+    root = np.empty((len(full), len(full)))
     try:
-        root = inverse_root(gram(full))
+        root[order] = inverse_root(gram(full)[order][:, order])
     except np.linalg.LinAlgError:
         return None
-    # Each new column is orthogonal to those before it, so a first column of ones centres the rest.
     kept, size = slice(int(centre), None), unit * np.sqrt(matrix.width)
     white = full.mixed(size * root[:, kept])
     inflation = stored_gram(full).diagonal() * np.vecdot(white.mix / size, white.mix / size)
@@ -65,7 +68,7 @@ def _numbers_first(matrix: Matrix, centre: bool, unit: float) -> Whitened | None
     if matrix.mix is None or not matrix.factors:
         return None
     by_level = matrix.mix[len(matrix.numbers) :]
-    plain = np.flatnonzero(~by_level.any(axis=0))
+    plain = np.flatnonzero(matrix.levels() == 0)
     try:
         head = _by_rewriting(matrix.select(plain).dense(), centre, 1.0)
     except DependentColumns:  # the other columns may have a part in it too
