@@ -25,14 +25,15 @@ class Materializer(PandasMaterializer):
 
     REGISTER_NAME = "mlecourse"
     REGISTER_INPUTS = ()
+    data: dict[str, Any]
 
     @override
     def _init(self) -> None:
         # Formulaic looks each column up many times, which is slow in a DataFrame.
         self.data = {name: pd.Series(values, copy=False) for name, values in self.data.items()}
 
-    @override
     @property
+    @override
     def nrows(self) -> int:
         return int(self.params["rows"])
 
