@@ -5,6 +5,7 @@ cancelled on paper, what remains is small and exact.
 """
 
 import numpy as np
+from numpy.polynomial.polynomial import polyval
 from scipy import special
 
 SERIES_FROM = 30.0
@@ -12,23 +13,21 @@ SERIES_FROM = 30.0
 
 def log_gamma_rest(x: np.ndarray) -> np.ndarray:
     """log Γ(x) − (x − ½) log x + x − ½ log 2π."""
-    s = x**-2.0
-    series = (1 / 12 - s * (1 / 360 - s * (1 / 1260 - s / 1680))) / x
+    series = polyval(x**-2.0, (1 / 12, -1 / 360, 1 / 1260, -1 / 1680)) / x
     direct = special.gammaln(x) - (x - 0.5) * np.log(x) + x - 0.5 * np.log(2 * np.pi)
     return np.where(x < SERIES_FROM, direct, series)
 
 
 def digamma_rest(x: np.ndarray) -> np.ndarray:
     """ψ(x) − log x."""
-    s = x**-2.0
-    series = -0.5 / x - s * (1 / 12 - s * (1 / 120 - s * (1 / 252 - s / 240)))
+    series = -0.5 / x - polyval(x**-2.0, (0, 1 / 12, -1 / 120, 1 / 252, -1 / 240))
     return np.where(x < SERIES_FROM, special.digamma(x) - np.log(x), series)
 
 
 def trigamma_rest(x: np.ndarray) -> np.ndarray:
     """ψ′(x) − 1/x."""
     s = x**-2.0
-    rest = s / 2 + s / x * (1 / 6 - s * (1 / 30 - s * (1 / 42 - s / 30)))
+    rest = s / 2 + s / x * polyval(s, (1 / 6, -1 / 30, 1 / 42, -1 / 30))
     small = x < SERIES_FROM
     rest[small] = special.zeta(2, x[small]) - 1 / x[small]
     return rest

@@ -156,11 +156,10 @@ def survey(peak: Peak, names: tuple[str, str], values: Any, method: str) -> Grid
         raise ValueError("A surface takes two different parameters, and neither may be fixed.")
     if method == "slice":
         peak = holding_others(peak, pair)
+    sides: Any = (values, values) if np.isscalar(values) else values
     x, y = (
         _grid(peak, read_quantity(name, parameters, peak.theta), given, MAX_SIDE)
-        for name, given in zip(
-            names, (values, values) if np.isscalar(values) else values, strict=True
-        )
+        for name, given in zip(names, sides, strict=True)
     )
     ridge = Ridge(peak, read_quantity(names[0], parameters, peak.theta))
     theta = np.tile(ridge.surface.natural(ridge.top.u), (len(x), len(y), 1))

@@ -61,7 +61,7 @@ class Refitter:
         if n > MAX_LISTED:
             return rng.multinomial(n, weights / n, size=count).astype(float)
         owners = np.repeat(np.arange(rows), weights.astype(int))
-        return _tally(owners[rng.integers(n, size=(count, n))], rows)
+        return _tally(np.asarray(owners[rng.integers(n, size=(count, n))]), rows)
 
     def _together(self, weights: np.ndarray) -> np.ndarray:
         peak, surface = self.peak, self.peak.surface

@@ -107,7 +107,7 @@ def climb(
 
         # Beside the peak, rounding can hide a gain that the derivatives still see.
         whole, promised = length <= radius, distance / 2
-        floor = here.value - 1e-5 * (whole & (distance < 1e-4))
+        floor = here.value - 1e-3 * (whole & (distance < 1e-2))
         if not all_of(whole):
             cut = ~whole if any_of(whole) else slice(None)
             move[cut], promised[cut] = damped_step(here.take(cut), units[cut], radius[cut])

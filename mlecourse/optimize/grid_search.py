@@ -69,7 +69,7 @@ def count_points(problem: Problem, points: int | Sequence[int] | None, limit: in
     """How many values each parameter takes. Refuses a grid that would take too long."""
     require_positive(max_evaluations=limit)
     free = problem.low < problem.high
-    wanted = np.asarray(DEFAULT_POINTS.get(free.sum(), 11) if points is None else points)
+    wanted = np.asarray(DEFAULT_POINTS.get(int(free.sum()), 11) if points is None else points)
     if wanted.shape not in [(), free.shape] or (wanted < 2).any() or (wanted % 1).any():
         raise ValueError(
             f"points must be a whole number of at least 2, or one for each of the {len(free)} "

@@ -17,8 +17,10 @@ from mlecourse.regressions.products import gram, stored_gram
 DEPENDENT = 1e-7
 #: With fewer cells than this, rewriting the columns costs next to nothing.
 LARGE = 100_000
-#: Whitening by a mix magnifies rounding by the variance inflation factor. This leaves ten digits.
-MAX_INFLATION = 1e6
+#: Whitening by a mix magnifies rounding by the variance inflation factor. A rare first level
+#: inflates a factor's dummies, and they are far more costly to rewrite, so they are allowed more.
+MAX_INFLATION = 1e4
+MAX_FACTOR_INFLATION = 1e6
 
 
 class DependentColumns(Exception):
@@ -38,13 +40,13 @@ class Whitened:
 def whiten(matrix: Matrix, centre: bool, unit: float) -> Whitened:
     """Give each column a mean square of `unit`². With `centre`, other parameters absorb means."""
     if len(matrix) * matrix.width >= LARGE:
-        found = _by_mixing(matrix, centre, unit) or _numbers_first(matrix, centre, unit)
-        if found:
+        found = _by_mixing(matrix, centre, unit, MAX_INFLATION)
+        if found := found or _numbers_first(matrix, centre, unit):
             return found
     return _by_rewriting(matrix.dense(), centre, unit)
 
 
-def _by_mixing(matrix: Matrix, centre: bool, unit: float) -> Whitened | None:
+def _by_mixing(matrix: Matrix, centre: bool, unit: float, limit: float) -> Whitened | None:
     """Leave the data as they are, if the columns are far enough from dependent to allow it."""
     full = matrix.after_ones() if centre else matrix
     # Each new column is orthogonal to those before it. So a first column of ones centres the rest,
@@ -57,8 +59,9 @@ def _by_mixing(matrix: Matrix, centre: bool, unit: float) -> Whitened | None:
         return None
     kept, size = slice(int(centre), None), unit * np.sqrt(matrix.width)
     white = full.mixed(size * root[:, kept])
+    assert white.mix is not None
     inflation = stored_gram(full).diagonal() * np.vecdot(white.mix / size, white.mix / size)
-    if not inflation.max() < MAX_INFLATION:
+    if not inflation.max() < limit:
         return None
     return Whitened(white, size * root[kept, kept], -size * root[0, kept] * centre)
 
@@ -76,7 +79,8 @@ def _numbers_first(matrix: Matrix, centre: bool, unit: float) -> Whitened | None
     basis, shift = np.eye(len(matrix)), np.zeros(len(matrix))
     basis[np.ix_(plain, plain)], shift[plain] = head.basis, head.shift
     mix = np.vstack([np.eye(len(matrix))[plain], by_level])
-    rest = _by_mixing(Matrix(head.matrix.numbers, matrix.factors, mix), centre, unit)
+    rewritten = Matrix(head.matrix.numbers, matrix.factors, mix)
+    rest = _by_mixing(rewritten, centre, unit, MAX_FACTOR_INFLATION)
     return rest and Whitened(rest.matrix, basis @ rest.basis, shift @ rest.basis + rest.shift)
 
 
@@ -88,11 +92,11 @@ def _by_rewriting(columns: np.ndarray, centre: bool, unit: float) -> Whitened:
     means = columns.mean(axis=1) * (centre or has_intercept)
     means[0] *= not has_intercept
     centred = columns - means[:, None]
-    gram = centred @ centred.T
-    spread = np.sqrt(gram.diagonal())
+    products = centred @ centred.T
+    spread = np.sqrt(products.diagonal())
     # What is left of a constant column after centring is rounding, and must not be magnified.
     spread = np.where(spread > 1e-13 * np.sqrt(n) * np.abs(means), spread, np.inf)
-    squares, directions = np.linalg.eigh(gram / np.outer(spread, spread))
+    squares, directions = np.linalg.eigh(products / np.outer(spread, spread))
     if squares[0] < 1e-9:  # squaring has lost too many digits to judge by
         triangle = np.linalg.qr(centred.T / spread, mode="r")
         _, singular, transposed = np.linalg.svd(triangle)

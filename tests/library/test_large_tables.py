@@ -157,3 +157,20 @@ def test_factors_that_are_not_nested_cannot_be_tested():
 def test_an_optimizer_given_the_gradient_reaches_the_peak(family):
     model = simulated.model(family, table(family), "y ~ x + site", weights="times")
     assert_allclose(model.fit("bfgs").search.value, model.fit().loglik, rtol=0, atol=1e-4)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_many_huge_counts_converge_though_their_sum_is_rough(seed):
+    rng = np.random.default_rng(seed)
+    x, site = rng.normal(size=6_000), rng.integers(12, size=6_000)
+    data = {"x": x, "site": site, "y": rng.poisson(1e9 * np.exp(x / 2))}
+    fit = mle.regression("y ~ x + C(site)", data, "poisson").fit()
+    assert abs(fit.params["x"] - 0.5) < 5 * fit.se["x"] < 1e-5
+
+
+@pytest.mark.parametrize("right", ["x", "x + site"])
+def test_a_nearly_exact_line_far_from_zero(right):
+    data = table("normal", 60_000)
+    data["y"] = 3 * data["x"] + 1e-6 * np.random.default_rng(4).normal(size=len(data))
+    fit = mle.regression(f"y ~ {right}", data.assign(x=data["x"] + 900), "normal").fit()
+    assert abs(fit.params["x"] - 3) < 5 * fit.se["x"] < 1e-7
