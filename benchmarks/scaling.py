@@ -2,11 +2,12 @@
 
 import time
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 
 import joblib
 import pandas as pd
 from dask.distributed import Client
+from joblib.externals.loky import get_reusable_executor
 
 import mlecourse as mle
 from benchmarks.own import own
@@ -76,6 +77,12 @@ def tenfold() -> bool:
     return held
 
 
+def from_cold(call: Callable[[int], pd.DataFrame], count: int, results: list[pd.DataFrame]) -> None:
+    """Stop the workers afterwards, so that every run pays for starting them."""
+    results.append(call(count))
+    get_reusable_executor(reuse=True).shutdown()
+
+
 def workers() -> bool:
     print(
         "\n| Work | One worker | Two workers | Speed-up | Same on one, two and Dask |"
@@ -91,11 +98,9 @@ def workers() -> bool:
     }
     held = True
     for name, call in calls.items():
-        results, times = [], []
-        for count in (1, 2):
-            start = time.perf_counter()
-            results.append(call(count))
-            times.append(time.perf_counter() - start)
+        results: list[pd.DataFrame] = []
+        runs = (partial(from_cold, call, count, results) for count in (1, 2))
+        times = seconds(*runs, budget=10, clock=time.perf_counter)
         with (
             Client(n_workers=2, threads_per_worker=1, dashboard_address=None),
             joblib.parallel_config(backend="dask"),

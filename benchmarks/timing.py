@@ -33,12 +33,18 @@ def seconds(
 ) -> list[float]:
     """Each call's best time. They take turns, so that a busy moment falls on all alike."""
     times: list[list[float]] = [[] for _ in calls]
-    for _ in range(30):
-        for call, taken in zip(calls, times, strict=True):
-            if sum(taken) < budget or (len(taken) < 3 and sum(taken) < 5 * budget):
-                start = clock()
-                call()
-                taken.append(clock() - start)
+    for turn in range(300):
+        due = [
+            (call, taken)
+            for call, taken in zip(calls, times, strict=True)
+            if sum(taken) < budget or (len(taken) < 3 and sum(taken) < 5 * budget)
+        ]
+        if turn >= 30 and len(due) < 2:  # a call left to run alone would have the caches to itself
+            break
+        for call, taken in due:
+            start = clock()
+            call()
+            taken.append(clock() - start)
     return [min(taken) for taken in times]
 
 

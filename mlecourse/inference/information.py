@@ -85,7 +85,8 @@ class Uncertainty:
         root = peak.surface.jacobian(peak.u) @ peak.axes
         root = root @ self.mixing if self.robust else root
         root = root if root.size else np.zeros((len(root), 1))
-        root[list(peak.surface.held)] = np.nan
+        if peak.surface.held:
+            root[list(peak.surface.held)] = np.nan
         return root
 
     def se(self, quantity: Quantity) -> np.ndarray:

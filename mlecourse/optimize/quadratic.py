@@ -54,10 +54,11 @@ def solve_peaked(curvature: np.ndarray, right: np.ndarray) -> np.ndarray:
     if len(curvature) == 1 and right.size:
         if (root := _root(curvature[0])) is None:
             return right * np.nan
+        if len(root) <= SMALL:
+            return lapack.dpotrs(root, right[0])[0][None]
         # One column at a time, which starts no threads.
-        return np.array([blas.dtrsv(root, blas.dtrsv(root, b, trans=1)) for b in right[0].T]).T[
-            None
-        ]
+        columns = [blas.dtrsv(root, blas.dtrsv(root, b, trans=1)) for b in right[0].T]
+        return np.column_stack(columns)[None]
     peaked = has_peak(curvature)
     if all_of(peaked):
         with suppress(np.linalg.LinAlgError):
@@ -81,9 +82,19 @@ def has_peak(curvature: np.ndarray) -> np.ndarray:
 
 def inverse_root(curvature: np.ndarray) -> np.ndarray:
     """The upper triangular A with ``A @ A.T`` the inverse of one peaked curvature."""
-    if 0 < len(curvature) <= SMALL and (root := _root(curvature)) is not None:
-        return lapack.dtrtri(root)[0]
-    return np.linalg.inv(np.linalg.cholesky(curvature).T)
+    root = _root(curvature) if len(curvature) else curvature
+    return _inverse_upper(np.linalg.cholesky(curvature).T if root is None else root)
+
+
+def _inverse_upper(upper: np.ndarray) -> np.ndarray:
+    """By halves, since NumPy's `inv` does not know a triangle and does eight times the work."""
+    if len(upper) <= SMALL:
+        return lapack.dtrtri(upper)[0] if len(upper) else upper
+    inverse, half = np.zeros(upper.shape), len(upper) // 2
+    inverse[:half, :half] = first = _inverse_upper(upper[:half, :half])
+    inverse[half:, half:] = last = _inverse_upper(upper[half:, half:])
+    inverse[:half, half:] = -first @ upper[:half, half:] @ last
+    return inverse
 
 
 def _root(curvature: np.ndarray) -> np.ndarray | None:
@@ -96,7 +107,8 @@ def _root(curvature: np.ndarray) -> np.ndarray | None:
         except np.linalg.LinAlgError:
             return None
     pivots = root.diagonal().tolist()
-    return root if not failed and min(pivots) > SMALLEST_PIVOT**0.5 * max(pivots) else None
+    is_sound = not failed and pivots[-1] > 0  # a NaN anywhere reaches the last pivot
+    return root if is_sound and min(pivots) > SMALLEST_PIVOT**0.5 * max(pivots) else None
 
 
 def damped_step(

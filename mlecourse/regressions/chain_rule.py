@@ -17,7 +17,7 @@ from mlecourse.regressions.matrix import Matrix
 from mlecourse.regressions.products import Products
 
 ROW_BLOCK = 8_000
-BATCH_ROWS = 2_000
+SHORT_BLOCK = 2_000
 
 
 @dataclass
@@ -70,8 +70,9 @@ class ChainRule:
         return self.family.expand(self.rows, *[eta.at(some[problems]) for eta, some in pairs])
 
     def _blocks(self, count: int) -> Iterator[tuple[slice, slice, "ChainRule"]]:
-        # A batch takes fewer rows and more fits at a time, which suits its matrix products.
-        height = min(self.n, ROW_BLOCK if count < 3 else BATCH_ROWS)
+        # A batch of fits, or a wide table, takes fewer rows at a time.
+        is_wide = len(self.predictors[0].matrix.numbers) > 100
+        height = min(self.n, SHORT_BLOCK if count > 2 or is_wide else ROW_BLOCK)
         if height < self.n and height not in self._parts:
             self._parts[height] = [(rows, self.on_rows(rows)) for rows in blocks(self.n, height)]
         for rows, part in self._parts.get(height, [(slice(0, self.n), self)]):
