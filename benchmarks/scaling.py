@@ -89,27 +89,34 @@ def workers() -> bool:
         "\n|---|--:|--:|--:|---|"
     )
     calls = {
-        "Bootstrap, 10,000 refits of 20,000 rows": lambda w: (
-            fit(20_000).bootstrap(10_000, seed=1, workers=w).params
+        "Bootstrap, 20,000 refits of 20,000 rows": lambda w: (
+            fit(20_000).bootstrap(20_000, seed=1, workers=w).params
         ),
-        "Coverage, 200 replications": lambda w: mle.coverage(
-            fit(750), "x0", replications=200, seed=1, workers=w, draws=500
+        "Coverage, 1,000 replications": lambda w: mle.coverage(
+            fit(750), "x0", replications=1000, seed=1, workers=w, draws=500
         ),
     }
+    results: dict[str, list[pd.DataFrame]] = {name: [] for name in calls}
+    times = {
+        name: seconds(
+            *(partial(from_cold, call, count, results[name]) for count in (1, 2)),
+            budget=8,
+            clock=time.perf_counter,
+        )
+        for name, call in calls.items()
+    }
+    # Dask comes last: it leaves allocator settings in the environment that slow later workers.
+    with (
+        Client(n_workers=2, threads_per_worker=1, dashboard_address=None),
+        joblib.parallel_config(backend="dask"),
+    ):
+        on_dask = {name: call(-1) for name, call in calls.items()}
     held = True
-    for name, call in calls.items():
-        results: list[pd.DataFrame] = []
-        runs = (partial(from_cold, call, count, results) for count in (1, 2))
-        times = seconds(*runs, budget=10, clock=time.perf_counter)
-        with (
-            Client(n_workers=2, threads_per_worker=1, dashboard_address=None),
-            joblib.parallel_config(backend="dask"),
-        ):
-            results.append(call(-1))
-        same = all(result.equals(results[0]) for result in results)
+    for name, (one, two) in times.items():
+        same = all(result.equals(on_dask[name]) for result in results[name])
         print(
-            f"| {name} | {shown(times[0])} | {shown(times[1])} | {times[0] / times[1]:.2f}× |",
+            f"| {name} | {shown(one)} | {shown(two)} | {one / two:.2f}× |",
             "yes |" if same else "NO |",
         )
-        held &= same and times[0] / times[1] >= 1.6
+        held &= same and one / two >= 1.6
     return held
