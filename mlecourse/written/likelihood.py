@@ -107,6 +107,7 @@ class WrittenLikelihood(Likelihood):
 
     def takes_weights(self, theta: np.ndarray) -> bool:
         n = len(self.index)
+        self._refuse_tied_rows(theta)
         if not self.has_rows:
             return False
         rng, whole = np.random.default_rng(0), self.function.one(theta)
@@ -122,6 +123,20 @@ class WrittenLikelihood(Likelihood):
             np.allclose(some, whole[rows], rtol=1e-10, atol=1e-10)
             for some, rows in zip(found, samples, strict=True)
         )
+
+    def _refuse_tied_rows(self, theta: np.ndarray) -> None:
+        """A function that needs every row, and each in its place, would misread a resample."""
+        n, function = len(self.index), self.function
+        if np.isfinite(function.on_rows(np.arange(n // 2 + 1)).attempt(theta)).all():
+            return
+        shuffled = function.on_rows(np.random.default_rng(0).permutation(n)).attempt(theta)
+        if not np.isclose(shuffled.sum(), function.one(theta).sum(), rtol=1e-9):
+            raise ValueError(
+                "The rows cannot be resampled: the function changes when they are shuffled, and "
+                "fails when some are left out. Does it use an array that is not among its "
+                "arguments, or look up rows by number? Make every such array a column of the "
+                'data, or use `kind="parametric"`.'
+            )
 
     def resampled(self, counts: np.ndarray) -> Self:
         if not self.function.columns:

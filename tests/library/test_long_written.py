@@ -45,6 +45,21 @@ def test_a_function_that_needs_the_whole_table(n, kind):
     }[kind]
     model = mle.Model(logpdf, {"y": outcome, "x": x, "neighbour": neighbour}, START, BOUNDS)
     assert_least_squares(model.fit(), outcome, x[neighbour])
+    with pytest.raises(ValueError, match="resampled"):
+        model.fit().bootstrap(20)
+
+
+def test_a_function_that_only_knows_how_many_rows_there_are_is_resampled():
+    rng = np.random.default_rng(6)
+    data = {"x": rng.normal(size=50), "y": rng.normal(size=50)}
+
+    def padded(y, x, a, b, sd):
+        return np.zeros(50) + line(y, x, a, b, sd)
+
+    found, expected = (mle.Model(f, data, START, BOUNDS).fit() for f in (padded, line))
+    assert_allclose(
+        found.bootstrap(20, seed=1).params, expected.bootstrap(20, seed=1).params, atol=1e-5
+    )
 
 
 def test_a_start_on_a_narrow_peak_stays_there():
