@@ -91,6 +91,12 @@ def beta_regression(share, x, z, w, a, b, c, d, e, size):
     return stats.beta.logpdf(share, mean * precision, (1 - mean) * precision)
 
 
+def loglinear(count, x, z, w, a, b, c, d, e, size):
+    """A Poisson regression, so cheap and so easy that little but overhead is left to time."""
+    eta = np.log(size) + a * x + b * z + c * w + d * x * z + e * x * w
+    return count * eta - np.exp(eta)
+
+
 def tobit(floored, x, z, w, a, b, c, d, e, size):
     mean, scale = a + b * x + c * z + d * w, size * np.exp(e * x)
     seen = -np.log(scale) - 0.5 * ((floored - mean) / scale) ** 2
@@ -109,6 +115,7 @@ def other_likelihood(logpdf: Callable[..., np.ndarray], outcome: str, rows: int)
     outcomes = {
         "share": rng.beta(8 * special.expit(eta), 8 * special.expit(-eta)),
         "floored": rng.normal(eta, 0.7).clip(min=0),
+        "count": rng.poisson(np.exp(eta)),
     }
     data = {outcome: outcomes[outcome], "x": x, "z": z, "w": w}
     start = {**dict.fromkeys("abcde", 0.0), "size": 1.0}
@@ -126,5 +133,6 @@ def other_likelihood(logpdf: Callable[..., np.ndarray], outcome: str, rows: int)
 
 
 def other_likelihoods() -> Iterator[Job]:
-    for logpdf, outcome in ((beta_regression, "share"), (tobit, "floored"), (summed, "floored")):
+    outcomes = {beta_regression: "share", loglinear: "count", tobit: "floored", summed: "floored"}
+    for logpdf, outcome in outcomes.items():
         yield from (other_likelihood(logpdf, outcome, rows) for rows in (100, 10_000))
