@@ -70,6 +70,9 @@ class Likelihood(ABC):
                 "The log-likelihood is not finite at the start. Check `start` and `fixed`."
             )
 
+    def require_resamplable(self, theta: np.ndarray) -> None:  # noqa: B027 (most are)
+        """Refuse a likelihood that would misread a resample of its rows."""
+
     def takes_weights(self, theta: np.ndarray) -> bool:
         """Whether weighting rows gives what repeating them does."""
         return True

@@ -72,7 +72,10 @@ class Bootstrap:
             )
         self.draws, self.kind = require_count("draws", draws, 2, MAX_REFITS), kind
         self._peak, self._clusters = peak, clusters
-        by_weights = kind == "cases" and peak.surface.likelihood.takes_weights(peak.theta)
+        likelihood = peak.surface.likelihood
+        if kind == "cases":
+            likelihood.require_resamplable(peak.theta)
+        by_weights = kind == "cases" and likelihood.takes_weights(peak.theta)
         refitter = Refitter(peak, clusters, by_weights)
         work = refitter.cases if kind == "cases" else refitter.parametric
         batches = in_batches(work, self.draws, refitter.batch_size, seed, workers, "refits")

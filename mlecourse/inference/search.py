@@ -70,7 +70,8 @@ def read_starts(
         if not points:
             raise ValueError("`starts` is empty. Give a number, or a list of points.")
     if points:
-        found = [_read_start(surface, point, surface.natural(found[0])) for point in points]
+        usual = surface.natural(found[0])
+        found = [_read_start(surface, point, usual) for point in points]
     if points or surface.held:
         for u in found:
             surface.likelihood.require_defined(surface.natural(u))

@@ -75,9 +75,7 @@ class Matrix:
 
     def take(self, rows: Any) -> "Matrix":
         """The same columns for some of the observations."""
-        if self.width == 1 or (
-            isinstance(rows, slice) and not rows.start and rows.stop >= self.width
-        ):
+        if self.width == 1:
             return self
         some = self.numbers[:, rows] if isinstance(rows, slice) else self.numbers.take(rows, axis=1)
         # Shared codes stay shared, since that is how a factor is known to meet itself.

@@ -60,7 +60,8 @@ def _by_mixing(matrix: Matrix, centre: bool, unit: float, limit: float) -> White
     kept, size = slice(int(centre), None), unit * np.sqrt(matrix.width)
     white = full.mixed(size * root[:, kept])
     assert white.mix is not None
-    inflation = stored_gram(full).diagonal() * np.vecdot(white.mix / size, white.mix / size)
+    per_unit = white.mix / size
+    inflation = stored_gram(full).diagonal() * np.vecdot(per_unit, per_unit)
     if not inflation.max() < limit:
         return None
     return Whitened(white, size * root[kept, kept], -size * root[0, kept] * centre)

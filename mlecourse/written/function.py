@@ -95,15 +95,20 @@ class RowFunction:
             return rows.sum(axis=2) if weights is None else (rows @ weights[..., None])[..., 0]
         totals = np.empty((count, each))
         for problem, point in product(range(count), range(each)):
-            rows = self.one(points[problem, point])
-            totals[problem, point] = rows.sum() if weights is None else rows @ weights[problem]
+            totals[problem, point] = self._alone(points, weights, problem, point)
         return totals
+
+    def _alone(
+        self, points: np.ndarray, weights: np.ndarray | None, problem: int, point: int
+    ) -> float:
+        """One of the totals, from a call of its own."""
+        rows = self.one(points[problem, point])
+        return rows.sum() if weights is None else rows @ weights[problem]
 
     def _holds(self, points: np.ndarray, totals: np.ndarray, weights: np.ndarray | None) -> bool:
         """Spot-check a wide batch, in which a branch like ``if np.any(a > 1)`` could differ."""
         for end in (0, -1):
-            rows = self.one(points[end, end])
-            alone = rows.sum() if weights is None else (rows * weights[end]).sum()
+            alone = self._alone(points, weights, end, end)
             if np.isfinite(alone) and not abs(alone - totals[end, end]) <= 1e-9 * (1 + abs(alone)):
                 return False
         return True
@@ -136,7 +141,7 @@ class RowFunction:
         for trial.points_axis in (0, 1):
             together = trial._together(near)
             if together is not None and np.all(
-                np.abs(together - np.array(alone)) <= 1e-11 * (1 + np.abs(together))
+                np.abs(together - alone) <= 1e-11 * (1 + np.abs(together))
             ):
                 self.points_axis = trial.points_axis
                 return

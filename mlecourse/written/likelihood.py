@@ -107,7 +107,6 @@ class WrittenLikelihood(Likelihood):
 
     def takes_weights(self, theta: np.ndarray) -> bool:
         n = len(self.index)
-        self._refuse_tied_rows(theta)
         if not self.has_rows:
             return False
         rng, whole = np.random.default_rng(0), self.function.one(theta)
@@ -124,7 +123,7 @@ class WrittenLikelihood(Likelihood):
             for some, rows in zip(found, samples, strict=True)
         )
 
-    def _refuse_tied_rows(self, theta: np.ndarray) -> None:
+    def require_resamplable(self, theta: np.ndarray) -> None:
         """A function that needs every row, and each in its place, would misread a resample."""
         n, function = len(self.index), self.function
         if np.isfinite(function.on_rows(np.arange(n // 2 + 1)).attempt(theta)).all():

@@ -15,7 +15,7 @@ def authors(paths, known=()):
 
 
 LAYOUTS = {
-    "a folder each": (["a/ps01.ipynb", "a/notes.txt", "b/work/x.ipynb"], ["a", "b"]),
+    "a folder each": (["a/ps01.ipynb", "a/notes.txt", "b/drafts/x.ipynb"], ["a", "b"]),
     "a file each": (["a.ipynb", "a.pdf", "b.ipynb.txt", "c.zip", "007.ipynb"], ["007", *"abc"]),
     "nbgrader's": (["a/ps01/ps01.ipynb", "a/ps02/ps02.ipynb"], ["a"]),
     "wrapped": (["x/y/a/ps01.ipynb", "x/y/b/ps01.ipynb"], ["a", "b"]),
